@@ -1,0 +1,1 @@
+"""Fast exact algorithms. Each is tested against the definition that it stands in for."""

@@ -1,0 +1,1 @@
+"""The statement language: parse, check sorts, interpret, render."""

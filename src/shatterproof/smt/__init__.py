@@ -1,0 +1,1 @@
+"""Terms as z3 formulas."""

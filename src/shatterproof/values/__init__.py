@@ -1,0 +1,1 @@
+"""The things that statements speak of: exact numbers and finite structures."""

@@ -1,0 +1,21 @@
+"""The ways in which a computation can end without a value."""
+
+
+class ShatterproofError(Exception):
+    """An error whose message is meant for the user, without a traceback."""
+
+
+class InputError(ShatterproofError, ValueError):
+    """The input is malformed, ill-sorted or past a stated limit."""
+
+
+class Undefined(ShatterproofError, ArithmeticError):
+    """The term has no value: a zero divisor, the logarithm of 0, an empty maximum."""
+
+
+class Undecided(ShatterproofError, ArithmeticError):
+    """The term has a value, but it could not be told: a tie that balls do not settle."""
+
+
+class OutOfReach(ShatterproofError):
+    """The computation would take more steps or memory than it is allowed."""

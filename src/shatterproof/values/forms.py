@@ -1,0 +1,226 @@
+"""Real numbers in closed form, and certified balls around them.
+
+A form is a sum of rational multiples of monomials, and a monomial is a product of rational powers
+of positive atoms. Balls never settle a tie, but forms that cancel do: log2(8) is 3 ln 2 / ln 2.
+Equal forms are equal numbers. Unequal forms may still be equal numbers; only balls tell them apart.
+"""
+
+from collections.abc import Iterable
+from enum import IntEnum
+from fractions import Fraction
+from functools import lru_cache
+from math import floor, isqrt
+from typing import Any, TypeAlias
+
+from shatterproof.values.errors import OutOfReach, Undecided
+from shatterproof.values.work import spend
+
+MAX_BITS = 2**18  # of a numerator or a denominator: about 78,000 digits
+PRECISIONS = (64, 256, 1024, 4096)
+_MAX_EXPANDED_POWER = 8
+
+
+class Kind(IntEnum):
+    INTEGER = 0  # an integer above 1, usually a prime; its power lies strictly between 0 and 1
+    LN = 1  # the logarithm of a form above 1
+    EXP = 2  # e to a monomial
+    SUM = 3  # a positive form of several terms
+
+
+Atom: TypeAlias = tuple[Kind, Any]
+Monomial: TypeAlias = frozenset[tuple[Atom, Fraction]]
+Form: TypeAlias = frozenset[tuple[Monomial, Fraction]]
+
+_EMPTY: Monomial = frozenset()
+_ONE = Fraction(1)
+
+
+def constant(q: int | Fraction) -> Form:
+    return frozenset({(_EMPTY, Fraction(q))} if q else ())
+
+
+def as_rational(x: Form) -> Fraction | None:
+    """The value of a form that has no atoms."""
+    if any(monomial for monomial, _ in x):
+        return None
+    return sum((c for _, c in x), Fraction(0))
+
+
+def rational_power(q: int | Fraction, k: int) -> Fraction:
+    """q**k, refused before it is computed if it would be too large."""
+    bits = (max(abs(q.numerator), q.denominator).bit_length() - 1) * abs(k)
+    check_size(bits)
+    return Fraction(q) ** k
+
+
+def check_size(bits: int) -> None:
+    """Refuse a number that is too large, and charge for one that is merely large."""
+    if bits > MAX_BITS:
+        raise OutOfReach(f"a number here is too large: the limit is {MAX_BITS:,} binary digits")
+    spend(bits * bits // 500_000, "arithmetic on large numbers")
+
+
+def _collect(pairs: Iterable[tuple[Any, Fraction]]) -> frozenset[tuple[Any, Fraction]]:
+    total: dict[Any, Fraction] = {}
+    for key, q in pairs:
+        total[key] = total[key] + q if key in total else q
+    return frozenset((key, q) for key, q in total.items() if q)
+
+
+def _term(c: Fraction, powers: Iterable[tuple[Atom, Fraction]]) -> Form:
+    """c times a product of powers, with whole powers of integers and of sums multiplied out."""
+    kept, sums = [], []
+    for (kind, base), q in _collect(powers):
+        if kind is Kind.INTEGER:
+            c *= rational_power(base, floor(q))
+            q -= floor(q)
+        elif kind is Kind.SUM and q.denominator == 1 and 0 < q <= _MAX_EXPANDED_POWER:
+            sums += [base] * int(q)
+            continue
+        if q:
+            kept.append(((kind, base), q))
+    check_size(max(c.numerator.bit_length(), c.denominator.bit_length()))
+    result: Form = frozenset({(frozenset(kept), c)})
+    for base in sums:
+        result = multiply(result, base)
+    return result
+
+
+def add(*forms: Form) -> Form:
+    spend(5 * sum(map(len, forms)))
+    return _collect(term for form in forms for term in form)
+
+
+def scale(x: Form, q: int | Fraction) -> Form:
+    spend(5 * len(x))
+    return frozenset((monomial, c * q) for monomial, c in x if q)
+
+
+def multiply(x: Form, y: Form) -> Form:
+    spend(20 * len(x) * len(y), "multiplying sums of irrational numbers")
+    return add(*(_term(c * d, [*a, *b]) for a, c in x for b, d in y))
+
+
+def power(x: Form, q: Fraction) -> Form:
+    """x**q, for x above 0."""
+    spend(20)
+    if len(x) > 1:
+        return _term(_ONE, [((Kind.SUM, x), q)])
+    ((monomial, c),) = x
+    powers = [(atom, k * q) for atom, k in monomial]
+    if q.denominator == 1:
+        return _term(rational_power(c, int(q)), powers)
+    return _term(_ONE, powers + [((Kind.INTEGER, p), k * q) for p, k in _factors(c)])
+
+
+def exp(x: Form) -> Form:
+    result = constant(1)
+    for monomial, c in x:
+        match list(monomial):
+            case [((Kind.LN, argument), 1)]:
+                factor = power(argument, c)
+            case _:
+                factor = _term(_ONE, [((Kind.EXP, monomial), c)])
+        result = multiply(result, factor)
+    return result
+
+
+def ln(x: Form) -> Form:
+    """The logarithm of x, for x above 0."""
+    if len(x) > 1:
+        return _ln_atom(x)
+    ((monomial, c),) = x
+    parts = [scale(_ln_integer(p), k) for p, k in _factors(c)]
+    for (kind, base), q in monomial:
+        if kind is Kind.INTEGER:
+            part = _ln_integer(base)
+        elif kind is Kind.EXP:
+            part = frozenset({(base, _ONE)})
+        else:
+            part = _ln_atom(_term(_ONE, [((kind, base), _ONE)]))
+        parts.append(scale(part, q))
+    return add(*parts)
+
+
+def _ln_integer(p: int) -> Form:
+    return frozenset({(frozenset({((Kind.LN, constant(p)), _ONE)}), _ONE)})
+
+
+def _ln_atom(x: Form) -> Form:
+    if sign(add(x, constant(-1))) > 0:
+        return _term(_ONE, [((Kind.LN, x), _ONE)])
+    return _term(-_ONE, [((Kind.LN, power(x, -_ONE)), _ONE)])  # atoms stay positive
+
+
+def _factors(q: Fraction) -> list[tuple[int, int]]:
+    spend(20 + (q.numerator.bit_length() + q.denominator.bit_length()) // 4)
+    return [*_factor(q.numerator), *((p, -k) for p, k in _factor(q.denominator))]
+
+
+@lru_cache(maxsize=4096)
+def _factor(n: int) -> tuple[tuple[int, int], ...]:
+    """n as a product of powers: of primes, except that one large factor may stay whole."""
+    from flint import fmpz
+
+    if n.bit_length() <= 64:
+        return tuple((int(p), int(k)) for p, k in fmpz(n).factor())
+    found = []
+    for p in (2, 3, 5, 7, 11, 13):
+        part = int(fmpz(n).gcd(fmpz(p) ** n.bit_length()))
+        if part > 1:
+            found.append((p, next(int(k) for _, k in fmpz(part).factor())))
+            n //= part
+    if n.bit_length() <= 64:
+        return (*found, *_factor(n))
+    if isqrt(n) ** 2 == n:
+        return (*found, *((p, 2 * k) for p, k in _factor(isqrt(n))))
+    return (*found, (n, 1))
+
+
+@lru_cache(maxsize=4096)
+def ball(x: Form, precision: int) -> Any:
+    """An arb ball that certainly contains x."""
+    from flint import arb, ctx, fmpq
+
+    def exact(q: Fraction) -> Any:
+        return arb(fmpq(q.numerator, q.denominator))
+
+    with ctx.workprec(precision):
+        total = arb(0)
+        for monomial, c in x:
+            term = exact(c)
+            for (kind, base), q in monomial:
+                if kind is Kind.EXP:
+                    term *= (ball(frozenset({(base, _ONE)}), precision) * exact(q)).exp()
+                    continue
+                value = arb(base) if kind is Kind.INTEGER else ball(base, precision)
+                term *= (value.log() if kind is Kind.LN else value) ** exact(q)
+            total += term
+        return total
+
+
+def sign(x: Form) -> int:
+    """-1, 0 or 1; never a guess."""
+    if len(x) <= 1:
+        return sum(1 if c > 0 else -1 for _, c in x)
+    for precision in PRECISIONS:
+        spend(len(x) * precision // 8)
+        around = ball(x, precision)
+        if around > 0:
+            return 1
+        if around < 0:
+            return -1
+    raise Undecided(f"two numbers could not be told apart with {PRECISIONS[-1]} binary digits")
+
+
+def enclosure(x: Form, precision: int = PRECISIONS[0]) -> tuple[Fraction, Fraction]:
+    """Rationals low and high with low <= x <= high."""
+    spend(20 + len(x) * precision // 8)
+    around = ball(x, precision)
+    if not around.is_finite():
+        raise OutOfReach("a number here is too large, or too near a pole, to be enclosed")
+    middle, radius = (
+        int(mantissa) * rational_power(2, int(exponent))
+        for mantissa, exponent in (around.mid().man_exp(), around.rad().man_exp())
+    )
+    return middle - radius, middle + radius

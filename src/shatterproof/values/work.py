@@ -1,0 +1,79 @@
+"""Budgets in steps, so that a result never depends on the speed of the machine.
+
+A step is about a microsecond of work. Code calls `spend` with its estimate *before* it does the
+work, and spends the same whether or not a process-wide cache already holds the answer.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from decimal import Decimal
+
+from shatterproof.values.errors import OutOfReach
+
+DEFAULT_STEPS = 120_000_000  # for one call from Python, or one `eval`
+
+
+@dataclass
+class Meter:
+    """How many steps are allowed, and how many are used."""
+
+    limit: int
+    used: int = 0
+
+    @property
+    def left(self) -> int:
+        return self.limit - self.used
+
+
+_meter: ContextVar[Meter | None] = ContextVar("meter", default=None)
+_listener: ContextVar[Callable[[str], None] | None] = ContextVar("listener", default=None)
+
+
+def spend(steps: int, on: str = "this computation", reduce: str = "the sizes") -> None:
+    """Charge work that is about to be done, or refuse it with its size and what to reduce."""
+    meter = _meter.get() or Meter(DEFAULT_STEPS)
+    if meter.used + steps > meter.limit:
+        raise OutOfReach(
+            f"{on} needs at least {Decimal(meter.used + steps):.2g} steps, and the limit is "
+            f"{Decimal(meter.limit):.2g}; reduce {reduce}"
+        )
+    meter.used += steps
+
+
+def steps_left() -> int:
+    """What may still be spent."""
+    meter = _meter.get()
+    return DEFAULT_STEPS if meter is None else meter.left
+
+
+@contextmanager
+def metered(limit: int | None = None) -> Iterator[Meter]:
+    """Allow the block `limit` steps. An enclosing budget caps it, and is charged for it."""
+    outer = _meter.get()
+    limit = steps_left() if limit is None else limit
+    meter = Meter(limit if outer is None else min(limit, outer.left))
+    token = _meter.set(meter)
+    try:
+        yield meter
+    finally:
+        _meter.reset(token)
+        if outer is not None:
+            outer.used += meter.used
+
+
+def announce(progress: str) -> None:
+    """Say how far a long computation has come, to whoever listens."""
+    if (listener := _listener.get()) is not None:
+        listener(progress)
+
+
+@contextmanager
+def listening(listener: Callable[[str], None] | None) -> Iterator[None]:
+    """Send the block's announcements to `listener`."""
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
