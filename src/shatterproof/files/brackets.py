@@ -1,0 +1,101 @@
+"""A parser for JSON and its relatives: Python literals and printed arrays, with line numbers."""
+
+from __future__ import annotations
+
+import json
+import re
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from shatterproof.files.cells import distinct
+from shatterproof.files.limits import MAX_CELLS, MAX_DEPTH, MAX_LINES, MAX_MEMBERS, at_most
+from shatterproof.files.lines import Line
+from shatterproof.files.request import quoted
+from shatterproof.values.errors import InputError
+
+_TOKEN = re.compile(
+    r"""(?P<flat>\[[-+.,\w ]*+\])                # a whole row at once, for speed
+      | (?P<open>(?:[a-z.]{0,20}\()|[\[{]) | (?P<close>[\]})])
+      | (?P<string>"(?:[^"\\]|\\.)*+"|'[^']*+') | (?P<key>[:=]) | (?P<comma>,)
+      | (?P<bare>[^\s\[\]{}(),:="']++) | (?P<unclosed>["'])""",
+    re.VERBOSE,
+)
+_DTYPE = re.compile(r",? ?\bdtype=[\w.']{1,20}")
+_CLOSERS = {"[": "]", "{": "}", "(": ")"}
+
+
+@dataclass(slots=True)
+class Group:
+    """What a pair of brackets holds: a list, or a mapping if it has keys."""
+
+    where: str
+    opener: str = ""
+    items: list[str | Group] = field(default_factory=list)
+    keys: list[str] = field(default_factory=list)
+    commas: bool = False
+
+    @property
+    def cells(self) -> list[str] | None:
+        """The items, if none is a group."""
+        cells = [item for item in self.items if isinstance(item, str)]
+        return cells if len(cells) == len(self.items) else None
+
+
+def parse(lines: list[Line]) -> Group:
+    """The whole file as one group, so that `h1 = [1]` on each line is a mapping."""
+    stack = [Group(f"line {lines[0].number}")]
+    texts = [line.text for line in lines]
+    at_most(MAX_CELLS, sum(text.count(",") + text.count(" ") for text in texts) // 2, "cells")
+    at_most(MAX_LINES, sum(map("".join(texts).count, "[{(")), "lists")
+    previous, tokens = "open", 0
+    for line in lines:
+        where = f"line {line.number}"
+        for token in _TOKEN.finditer(_DTYPE.sub("", line.text) if "=" in line.text else line.text):
+            at_most(MAX_MEMBERS, tokens := tokens + 1, "separate names, numbers and marks")
+            sort, text, group = token.lastgroup or "", token[0], stack[-1]
+            if sort == "open":
+                at_most(MAX_DEPTH, len(stack), f"brackets deep, passed on {where}")
+                stack.append(Group(where, text))
+            elif sort == "close" and text == _CLOSERS.get(group.opener[-1:]):
+                stack.pop()
+                stack[-1].items.append(_finished(group))
+            elif sort == "key" and previous in ("bare", "string"):
+                group.keys.append(str(group.items.pop()))
+            elif sort == "comma" and previous not in ("open", "comma", "key"):
+                group.commas = True
+            elif sort == "flat" and not re.search(r"[\[,] *,", text):
+                cells = text[1:-1].replace(",", " ").split()
+                group.items.append(Group(where, "[", [*cells], commas="," in text))
+            elif sort in ("bare", "string"):
+                group.items.append(text if sort == "bare" else _unquoted(text, where))
+            else:
+                raise InputError(f"{where}: did not expect {quoted(text)}; check the punctuation")
+            previous = sort
+    if len(stack) > 1:
+        raise InputError(f"{stack[-1].where}: this {stack[-1].opener} is never closed; close it")
+    whole = _finished(stack[0])
+    only = whole.items[0] if len(whole.items) == 1 and not whole.keys else None
+    return only if isinstance(only, Group) else whole
+
+
+def _finished(group: Group) -> Group:
+    if group.keys and len(group.keys) != len(group.items):
+        raise InputError(f"{group.where}: some entries have names and some do not; name each")
+    if not distinct(group.keys):
+        keys = sorted(group.keys)
+        twice = next(a for a, b in pairwise(keys) if a == b)
+        raise InputError(f"{group.where}: the name {quoted(twice)} is used twice; rename one")
+    called = len(group.opener) > 1 and len(group.items) == 1  # array([...]) or set([...])
+    if called and isinstance(inner := group.items[0], Group):
+        inner.opener = group.opener
+        return inner
+    return group
+
+
+def _unquoted(text: str, where: str) -> str:
+    if text[0] == "'" or "\\" not in text:
+        return text[1:-1]
+    try:
+        return str(json.loads(text))
+    except ValueError:
+        raise InputError(f"{where}: {quoted(text)} has a bad escape; double the \\") from None

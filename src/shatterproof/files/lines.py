@@ -1,0 +1,130 @@
+"""Text as numbered lines, and lines as rows of cells."""
+
+import csv
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from shatterproof.files.limits import MAX_CELLS, MAX_LINES, at_most
+from shatterproof.files.request import Request, counted
+from shatterproof.values.errors import InputError
+
+# A # starts a comment, except in a spreadsheet's #DIV/0! and as the name of a column.
+_COMMENT = re.compile(r"(?<!\S)(?:#(?![A-Z/0]{3,8}[!?]|N/A| {0,9}[|,;])|//)")
+_DECORATION = re.compile(r"%|```|~~~|\[\d+ rows x \d+ columns\]$|(Name: .{0,99}, )?dtype: \w+$")
+_TABULAR = re.compile(r"\\(?:begin|end)\{(?:tabular|array|\w?matrix)\}.*|\\hline|\\\w+rule|\\\\")
+_NAMED = re.compile(r'([^:=,;|\t"]{1,80})[:=](.*)')
+_QUOTED = re.compile(r'"[^"]*"')
+_DECIMAL_COMMA = re.compile(r"(?<![\w,.])(?:0,\d+|1,0+|\d{1,2},\d+ ?%)(?![\w,.])")
+_SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", "&": "ampersands", ",": "commas"}
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    number: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """The cells of a line, of a JSON list or of a row of an array."""
+
+    where: str
+    cells: Sequence[str]
+    spaced: bool = False  # split at spaces, so that the cells may be the words of a title
+    indented: bool = False
+    named: bool = False  # written as `name: cells`
+
+
+def content_lines(text: str, request: Request) -> list[Line]:
+    """The lines that are not blank, without comments and code fences."""
+    for typeset, plain in ("\r\n", "\n"), "\r\n", "−-", "–-", "\xa0 ", "\u202f ", '“"', '”"':
+        text = text.replace(typeset, plain)
+    at_most(MAX_LINES, text.count("\n"), "lines")
+    lines, comments = [], 0
+    for n, line in enumerate(text.split("\n"), 1):
+        if "#" in line or "//" in line:
+            # Quoted text is masked, since a # inside it starts nothing.
+            found = _COMMENT.search(_QUOTED.sub(lambda quote: "_" * len(quote[0]), line))
+            comments += bool(found)
+            line = line[: found.start()] if found else line
+        if _DECORATION.match(line.strip()):
+            comments += 1
+        elif line.strip():
+            lines.append(Line(n, line.rstrip()))
+    if comments:
+        request.note(f"{counted(comments, 'comment')} skipped")
+    return lines
+
+
+def split_rows(lines: list[Line], request: Request) -> tuple[list[Row], Request]:
+    """The rows that are not empty; a Markdown ruler also tells the request of a header."""
+    lines = [Line(line.number, _unprinted(line.text)) for line in lines]
+    lines = [line for line in lines if line.text.strip() and line.text[:4].lower() != "sep="]
+    if not lines:
+        raise InputError("the file holds no data")
+    barred = [line for line in lines if "|" in line.text]
+    if len(barred) > 1 and re.fullmatch(r"(?=\||.*--)[-|:+= ]+", barred[1].text.strip()):
+        lines.remove(barred[1])
+        request = request.assuming("header")
+    if lines[-1].text.strip("+- ") and lines[-1].text[-1] not in "+-":  # else --- may be labels
+        lines = [line for line in lines if "---" not in line.text or line.text.strip("-+| ")]
+    named = bool(lines and _NAMED.fullmatch(lines[-1].text))
+    parts = [_name_and_rest(line.text) if named else ([], line.text) for line in lines]
+    separator = _separator([rest for _, rest in parts[-20:]])
+    at_most(MAX_CELLS, sum(rest.count(separator or ",") for _, rest in parts), "cells")
+    rows = []
+    for line, (name, rest) in zip(lines, parts, strict=True):
+        where = f"line {line.number}"
+        if cells := name + _cells(rest, separator, where):
+            rows.append(Row(where, cells, not separator, line.text[0] == " ", bool(name)))
+    if not rows:
+        raise InputError("the file holds no data")
+    if len(rows[-1].cells) > 1 + named:
+        request.note(f"separated by {_SEPARATORS.get(separator, 'spaces')}")
+    if separator != "," and any(_DECIMAL_COMMA.search(rest) for _, rest in parts[-20:]):
+        request.note("decimal commas")
+    return rows, request
+
+
+def _unprinted(text: str) -> str:
+    """Without R's [,1], [1,] and [1], and without the commands of a LaTeX table."""
+    if "[" in text:
+        text = re.sub(r"\[,(\d+)\]", r" \1", text)
+        text = re.sub(r"^ *\[(\d+),\]", r"row\1", text.removeprefix("[1] "))
+    return _TABULAR.sub("", text) if "\\" in text else text
+
+
+def _name_and_rest(text: str) -> tuple[list[str], str]:
+    found = _NAMED.fullmatch(text)
+    return ([found[1].strip()], found[2]) if found else ([], text)
+
+
+def _separator(last_lines: list[str]) -> str:
+    """Judged from the end of the file, where no title misleads. Empty for white space."""
+    texts = [_QUOTED.sub("_", text).strip() for text in last_lines]
+    if not all(len(text) == 3 and not text.strip("01,") for text in texts if "," in text):
+        plain = [_DECIMAL_COMMA.sub("_", text) for text in texts]
+        texts = texts if any("," in text for text in plain) else plain
+    for mark in _SEPARATORS:
+        if texts and (mark in texts[-1] or 2 * sum(mark in text for text in texts) > len(texts)):
+            return mark
+    return ""
+
+
+def _cells(text: str, separator: str, where: str) -> list[str]:
+    if separator == "|":
+        text = text.strip().removeprefix("|")
+    if '"' in text:
+        text = text if separator else text.strip()
+        try:
+            cells = next(csv.reader([text], delimiter=separator or " ", skipinitialspace=True))
+        except csv.Error:
+            raise InputError(f"{where}: a quoted cell is too long; close its quotes") from None
+    else:
+        cells = text.split(separator) if separator else text.replace(" %", "%").split()
+    if any(mark in text for mark in " \t*`$'"):
+        cells = [cell.strip(" \t*`$'") for cell in cells]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells

@@ -1,0 +1,130 @@
+"""Files with two names on a line: memberships of points in hypotheses, or edges of a graph."""
+
+import re
+from collections import defaultdict
+
+from shatterproof.files.cells import alike, bad_cell, distinct, is_label, is_missing, point
+from shatterproof.files.lines import Line, Row
+from shatterproof.files.request import Request, counted, quoted
+from shatterproof.files.sets import Written, class_of_sets, occurring
+from shatterproof.files.tables import note_repeats
+from shatterproof.files.titles import check_rectangle, without_titles
+from shatterproof.values.errors import InputError
+from shatterproof.values.structures import Class
+
+_HOLDER = re.compile(r"(?:hypothes[ie]s|concept|set|h)(?:[ _]?(?:id|name))?", re.IGNORECASE)
+_MEMBER = re.compile(r"(?:point|element|member|item|x)s?(?:[ _]?(?:id|name))?", re.IGNORECASE)
+_ENDS = {"source target", "from to", "src dst", "node1 node2", "fromnodeid tonodeid"}
+_SEPARATORS = str.maketrans(',;"', "   ")
+
+
+def holds_pairs(rows: list[Row]) -> bool:
+    """Whether two columns are names rather than labels."""
+    top, *body = rows
+    if len(top.cells) == 3 and not top.cells[0]:  # the index that pandas and R add
+        return _headed([cell.lower() for cell in top.cells[1:]])
+    body = [row for row in body if len(row.cells) == 2]
+    if len(top.cells) != 2 or 2 * len(body) < len(rows):
+        return False
+    left, right = ([row.cells[i] for row in body] for i in (0, 1))
+    repeats = not distinct(left) and 2 * sum(map(is_label, left)) < len(left)
+    return repeats or 2 * sum(map(is_label, right)) < len(right)
+
+
+def _headed(names: list[str]) -> bool:
+    return " ".join(names) in _ENDS or any(
+        _HOLDER.fullmatch(a) and _MEMBER.fullmatch(b) for a, b in (names, names[::-1])
+    )
+
+
+def read_pairs(rows: list[Row], request: Request) -> Class:
+    """Memberships, or edges where the layout says so."""
+    if len(rows[0].cells) == 3 and not rows[0].cells[0]:
+        rows = [Row(row.where, row.cells[1:]) for row in rows]
+    check_rectangle(rows)
+    if len(rows[0].cells) != 2:
+        raise InputError(f"{rows[0].where} has no pair; write two names on each line")
+    top = rows[0].cells
+    header = _has_header(rows, request)
+    body = rows[header:]
+    for row in body:
+        for cell in row.cells:
+            if is_missing(cell):
+                raise bad_cell(row.where, cell, "a name")
+    turned = bool(header and _MEMBER.fullmatch(top[0]) and _HOLDER.fullmatch(top[1]))
+    left, right = ([row.cells[i] for row in body] for i in (turned, not turned))
+    request.note(f"header on {rows[0].where}" if header else "no header")
+    if request.says("edges"):
+        return _neighbourhoods(left, right, request)
+    members: dict[str, list[str]] = defaultdict(list)
+    for name, member in zip(left, right, strict=True):
+        members[name].append(member)
+    evident = len(members) < len(left) and members.keys().isdisjoint(right)
+    evident = evident and not any(map(str.isdigit, members)) and not alike(left[0], right[0])
+    if not (request.says("pairs") or evident or (header and _HOLDER.fullmatch(top[turned]))):
+        raise request.ambiguous(
+            f"a list of pairs such as {quoted(', '.join(rows[-1].cells))}",
+            ("pairs", f"the points of {counted(len(members), 'hypothesis', 'hypotheses')}"),
+            ("edges", f"a graph on {counted(len({*left, *right}), 'vertex', 'vertices')}"),
+        )
+    request.note("a hypothesis and one of its points on each line")
+    return class_of_sets([Written("", *entry) for entry in members.items()], None, request)
+
+
+def _has_header(rows: list[Row], request: Request) -> bool:
+    top = rows[0].cells
+    if request.says("header", "no-header"):
+        return request.says("header")
+    if any(cell in row.cells for row in rows[1:] for cell in top):
+        return False
+    if _headed([cell.lower() for cell in top]):
+        return True
+    if len(rows) == 1 or any(map(alike, top, rows[1].cells)):
+        return False
+    if all(cell.isdigit() for cell in rows[1].cells):
+        return True
+    subject = f"{rows[0].where} ({quoted(', '.join(top))})"
+    raise request.ambiguous(subject, ("header", "a header"), ("no-header", "the first pair"))
+
+
+def read_edges(lines: list[Line], request: Request) -> Class:
+    """An edge list as networkx, SNAP or a spreadsheet writes it."""
+    split = [line.text.translate(_SEPARATORS).split() for line in lines]
+    if not any(split):
+        raise InputError("the file holds no data")
+    request = request.assuming("edges")
+    if all(len(ends) == 2 and ends[0].isdigit() and ends[1].isdigit() for ends in split):
+        # The usual form, which may be too long to make a Row of each line.
+        left, right = ([ends[i] for ends in split] for i in (0, 1))
+        counts = [str(len({*left[1:], *right[1:]})), str(len(split) - 1)]
+        if split[0] == counts and not request.says("header", "no-header"):
+            subject = f"line {lines[0].number} ({' '.join(counts)})"
+            counting = ("header", "the numbers of vertices and edges")
+            raise request.ambiguous(subject, counting, ("no-header", "an edge"))
+        start = request.says("header")
+        return _neighbourhoods(left[start:], right[start:], request)
+    rows = [
+        Row(f"line {line.number}", ends, spaced=True)
+        for line, ends in zip(lines, split, strict=True)
+        if ends
+    ]
+    rows = without_titles(rows, request)
+    if len(rows[-1].cells) == 3:
+        check_rectangle(rows)
+        request.note("third column ignored")
+        rows = [Row(row.where, row.cells[:2]) for row in rows]
+    return read_pairs(rows, request)
+
+
+def _neighbourhoods(left: list[str], right: list[str], request: Request) -> Class:
+    names = dict.fromkeys(name for edge in zip(left, right, strict=True) for name in edge)
+    vertices = {name: point(name) for name in names}
+    domain = occurring(vertices.values())
+    around = {name: [v] for name, v in vertices.items()}
+    for u, v in zip(left, right, strict=True):
+        around[u].append(vertices[v])
+        around[v].append(vertices[u])
+    H = Class(map(frozenset, around.values()), domain)
+    request.note(f"the closed neighbourhoods of an undirected graph, {counted(len(left), 'edge')}")
+    note_repeats(len(domain) - len(H), request)
+    return H

@@ -1,0 +1,87 @@
+"""What the caller has said about a file, and the words in which a reader answers."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from typing import TypeAlias
+
+from shatterproof.values.errors import InputError
+from shatterproof.values.structures import Class, Dist, Functions
+
+Value: TypeAlias = Class | Functions | Dist
+
+KINDS = ("class", "functions", "distribution")
+LAYOUTS = {
+    "rows": "each row gives the values of one hypothesis, function or distribution",
+    "columns": "each column gives the values of one hypothesis, function or distribution",
+    "sets": "each line, list or set names the points of one hypothesis",
+    "pairs": "each line names a hypothesis and one of its points",
+    "edges": "each line is an edge of a graph; the hypotheses are the closed neighbourhoods",
+    "header": "the first row holds names",
+    "no-header": "the first row holds data",
+    "row-names": "the first column holds names",
+    "no-row-names": "the first column holds data",
+    "functions": "the numbers are the values of functions",
+    "distribution": "the numbers are the masses of a distribution",
+    "counts": "the numbers are weights, to be divided by their total",
+}
+_RIVALS = (
+    {"rows", "columns", "sets", "pairs", "edges"},
+    {"header", "no-header"},
+    {"row-names", "no-row-names"},
+    {"functions", "distribution"},
+    {"functions", "counts"},
+)
+
+
+@dataclass(frozen=True)
+class Request:
+    """The kind and layout asked for. Readers add to `notes` each choice that they make."""
+
+    kind: str | None
+    layout: frozenset[str]
+    notes: list[str] = field(default_factory=list)
+
+    @classmethod
+    def parse(cls, kind: str | None, layout: str | None) -> Request:
+        if kind is not None and kind not in KINDS:
+            raise InputError(f"the kind of a file is one of {', '.join(KINDS)}, not {kind!r}")
+        words = frozenset((layout or "").lower().replace(",", " ").split())
+        if unknown := words - LAYOUTS.keys():
+            raise InputError(f"--read-as takes {', '.join(LAYOUTS)}; not {quoted(min(unknown))}")
+        for rivals in _RIVALS:
+            if len(both := sorted(words & rivals)) > 1:
+                raise InputError(f"--read-as cannot be both {both[0]} and {both[1]}")
+        if kind is None and words & {"functions", "distribution", "counts"}:
+            kind = "functions" if "functions" in words else "distribution"
+        return cls(kind, words)
+
+    def says(self, *words: str) -> bool:
+        """Whether the layout has any of these words."""
+        return not self.layout.isdisjoint(words)
+
+    def assuming(self, word: str) -> Request:
+        """With a layout that the format implies, unless the caller has chosen a rival."""
+        if any(word in rivals and self.says(*rivals) for rivals in _RIVALS):
+            return self
+        return replace(self, layout=self.layout | {word})
+
+    def note(self, choice: str) -> None:
+        if choice not in self.notes:
+            self.notes.append(choice)
+
+    def ambiguous(self, subject: str, *readings: tuple[str, str]) -> InputError:
+        """An error that shows each (layout, meaning) with the whole option that selects it."""
+        kept = sorted(self.layout)
+        options = (f"{meaning} (--read-as {','.join([*kept, word])})" for word, meaning in readings)
+        return InputError(f"{subject} is ambiguous: it may be {', or '.join(options)}")
+
+
+def quoted(text: str) -> str:
+    """A piece of the file, short and safe to print."""
+    text = text.strip()
+    return repr(text if len(text) <= 40 else text[:37] + "...")
+
+
+def counted(n: int, one: str, many: str = "") -> str:
+    return f"{n:,} {one if n == 1 else many or one + 's'}"

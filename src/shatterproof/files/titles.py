@@ -1,0 +1,77 @@
+"""Finding the table among the rows of a file: titles go, and the rest must be a rectangle."""
+
+from collections import Counter
+from dataclasses import replace
+
+from shatterproof.files.cells import alike, bad_cell, is_label, is_text
+from shatterproof.files.lines import Row
+from shatterproof.files.request import Request, counted, quoted
+from shatterproof.values.errors import InputError
+
+_MOST_TITLES = 20
+
+
+def without_titles(rows: list[Row], request: Request) -> list[Row]:
+    """The header, if there is one, and the data, less any empty columns to their left."""
+    width, start = _usual_width(rows), 0
+    last = min(len(rows) - 1, _MOST_TITLES)
+    while start < last and _is_title(rows[start], rows[start + 1], width):
+        start += 1
+    if start:
+        more = f" and {counted(start - 1, 'more line')}" if start > 1 else ""
+        request.note(f"title {quoted(' '.join(rows[0].cells))}{more} skipped")
+    rows = rows[start:]
+    # Printed by pandas, the name of the index has a line to itself under the header.
+    if width > 2 and len(rows) > 2 and rows[0].spaced and rows[0].indented:
+        name, *rest = rows[1].cells
+        if not rest and is_text(name) and not alike(name, rows[2].cells[0]):
+            rows = [rows[0], *rows[2:]]
+    margin = min(next((i for i, cell in enumerate(row.cells) if cell), 0) for row in rows)
+    return [replace(row, cells=row.cells[margin:]) for row in rows] if margin else rows
+
+
+def check_rectangle(rows: list[Row]) -> None:
+    width = _usual_width(rows)
+    usual = next(row for row in rows if len(row.cells) == width)
+    for row in rows:
+        if len(row.cells) != width:
+            if "..." in row.cells:
+                raise bad_cell(row.where, "...", "")
+            raise InputError(
+                f"{row.where} has {counted(len(row.cells), 'entry', 'entries')}, but {usual.where} "
+                f"has {width:,}; give each row as many, and start a remark with #"
+            )
+
+
+def _usual_width(rows: list[Row]) -> int:
+    data = [row for row in rows[-99:] if row.cells and not is_text(row.cells[-1])]
+    if len(data) < 2 and len(rows) > 3:
+        data = rows[-99:]
+    return Counter(len(row.cells) for row in reversed(data or rows)).most_common(1)[0][0]
+
+
+def _is_title(row: Row, below: Row, width: int) -> bool:
+    """Skipping a damaged row would be a silent misreading, so a doubtful one is no title."""
+    words = [cell for cell in row.cells if cell]
+    text = "".join(words)
+    if not any(map(str.isalpha, text)) or 2 * sum(map(text.count, "01+-")) > len(text):
+        return False
+    if not words or not any(map(is_text, words)) or alike(row.cells[0], below.cells[0]):
+        return False
+    above_data = len(below.cells) == width and not is_text(below.cells[-1])
+    if above_data and is_text(below.cells[0]) and width > 1 and len(words) > 1:
+        damaged = not is_text(words[-1]) if width == 2 else all(map(is_label, words[1:]))
+        if damaged:
+            return False
+    if len(words) == 1 and len(row.cells) != width:
+        return not (width == 2 and row.indented and row.spaced and above_data)
+    if len(row.cells) in (width, width - 1):  # as wide as a header, so it is one unless one follows
+        others = [cell for cell in below.cells[1:] if not is_label(cell)]
+        return (row.spaced or row.named) and width > 2 and _is_header(below, others)
+    return row.spaced or row.named or len(words) == 2 or any(" " in word for word in words)
+
+
+def _is_header(row: Row, others: list[str]) -> bool:
+    return 2 * len(others) >= len(row.cells) and all(
+        is_text(cell) or cell.isdigit() for cell in others
+    )
