@@ -1,0 +1,120 @@
+"""How often the histogram of m draws is far from its distribution in total variation."""
+
+from collections.abc import Callable
+from math import factorial, perm, prod
+from operator import mul
+
+from shatterproof.fast.arithmetic import (
+    Ratio,
+    floor_times,
+    quotient,
+    require_draws,
+    reserve,
+    sample_bits,
+)
+from shatterproof.fast.excess import Excess, Group
+from shatterproof.values import numbers
+from shatterproof.values.errors import Undefined
+from shatterproof.values.structures import Dist
+from shatterproof.values.work import announce, metered, spend
+
+_ON, _REDUCE = "the histogram's failure probability", "m or the number of different masses"
+
+
+def histogram_failure(D: Dist, m: int, eps: Ratio) -> Ratio:
+    """Pr[tv(histogram, D) > eps]."""
+    require_draws(m, 1, "the histogram")
+    spend(3 + len(D.weights) // 4, _ON, _REDUCE)
+    if eps < 0:
+        return 1
+    if _never_fails(D, eps):
+        return 0
+    sample_bits(D.total, m)
+    excess = Excess.of(D, m, eps)
+    _charge(excess, m)
+    samples = D.total**m
+    return quotient(samples - _close_samples(excess, m), samples)
+
+
+def _never_fails(D: Dist, eps: Ratio) -> bool:
+    """The farthest histogram has every draw on the lightest point."""
+    return floor_times(eps, D.total) >= D.total - min(w for w in D.weights if w)
+
+
+def _close_samples(excess: Excess, m: int) -> int:
+    """The total weight of the samples whose histogram is close."""
+    from flint import fmpz, fmpz_poly
+
+    T, groups = excess.terms, excess.groups
+    series = [tuple(map(fmpz_poly, _series(group, T))) for group in groups]
+    total = fmpz(0)
+    for copies, over, under, shift, stop in excess.products(
+        [(over, under) for over, under in series], lambda a, b: a.mul_low(b, T), fmpz_poly([1])
+    ):
+        start = max(0, -shift)
+        total += copies * sum(map(mul, over.coeffs()[start:stop], under.coeffs()[start + shift :]))
+    top = prod(g.weight ** (max(0, g.floor - T) * g.size) for g in groups) * factorial(m)
+    return int(total * top // prod(factorial(g.floor + T) ** g.size for g in groups))
+
+
+def _series(group: Group, T: int) -> tuple[list[int], list[int]]:
+    """The weights w**c / c! above the floor and up to it, times (f + T)! / w**max(0, f - T)."""
+    w, f = group.weight, group.floor
+    over = [w ** min(f, T) * perm(f + T, T)]
+    under = over.copy()
+    for c in range(f + 1, f + T + 1):
+        over.append(over[-1] * w // c)
+    for c in range(f, max(0, f - T + 1), -1):
+        under.append(under[-1] * c // w)
+    return over[1:], under
+
+
+def _charge(excess: Excess, m: int) -> None:
+    T, n = excess.terms, excess.points
+    bits = sum(g.size * T * ((g.floor + T) * g.weight).bit_length() for g in excess.groups)
+    size = T * (bits // 2 + 64)  # of a typical product
+    products = 2 * (n - len(excess.groups)) + (2 * excess.choices if n > 2 else 0)
+    steps = (
+        15
+        + len(excess.groups) * (8 + T + T * bits // (3000 * n))
+        + products * (2 + size * size.bit_length() // 5000)
+        + excess.choices * (3 + T // 2 + size * bits.bit_length() // 20_000)
+        + m * m // 8000
+    )
+    spend(steps, _ON, _REDUCE)
+    reserve(size * (2 * n + 20) // 8, _ON, _REDUCE)
+
+
+def histogram_sample_sizes(D: Dist, eps: Ratio, delta: Ratio) -> tuple[int, int]:
+    """The first m that fails with probability at most delta, and the least from which all do.
+
+    Failure is not monotone in m, so each m is tried, up to where Hoeffding's inequality takes over.
+    """
+    if delta >= 1 or (delta >= 0 and _never_fails(D, eps)):
+        return 1, 1
+    if eps <= 0 or delta <= 0:
+        raise Undefined("no sample size is enough unless eps and delta are above 0")
+    with metered():
+        n = sum(1 for w in D.weights if w)
+        union = numbers.subtract(numbers.multiply(n, numbers.ln(2)), numbers.ln(delta))
+        enough = numbers.ceil(numbers.divide(union, 2 * eps * eps))
+        passes = _test(D, eps, delta, enough)
+        first = next((m for m in range(1, enough) if passes(m)), enough)
+        last_failure = next((m for m in range(enough - 1, first, -1) if not passes(m)), first - 1)
+        return first, last_failure + 1
+
+
+def _test(D: Dist, eps: Ratio, delta: Ratio, enough: int) -> Callable[[int], bool]:
+    """Whether an m passes: in floats where their error bound settles it, and else exactly."""
+    from shatterproof.fast import histogram_floats
+
+    steps = enough * histogram_floats.steps(Excess.of(D, enough // 2 + 1, eps))
+    spend(steps, "the scan for the histogram's sample size", "1/eps or the number of points")
+
+    def passes(m: int) -> bool:
+        if m % 16 == 0:
+            announce(f"trying m = {m:,}; every m from {enough:,} passes")
+        low, high = histogram_floats.failure_between(Excess.of(D, m, eps), m)
+        return high <= delta or (low <= delta and histogram_failure(D, m, eps) <= delta)
+
+    return passes
