@@ -67,7 +67,7 @@ def parse(lines: list[Line]) -> Group:
                 cells = text[1:-1].replace(",", " ").split()
                 group.items.append(Group(where, "[", [*cells], commas="," in text))
             elif sort in ("bare", "string"):
-                group.items.append(text if sort == "bare" else _unquoted(text, where))
+                group.items.append(text if sort == "bare" else _unquoted(text, where).strip())
             else:
                 raise InputError(f"{where}: did not expect {quoted(text)}; check the punctuation")
             previous = sort

@@ -28,7 +28,7 @@ def _decimal(cell: str) -> Decimal | None:
     return Decimal(found[1].replace(",", "."))
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=2**18)
 def number(cell: str) -> int | Fraction | None:
     """The exact value of an integer, decimal, percentage or fraction."""
     if (decimal := _decimal(cell)) is not None:
@@ -83,7 +83,9 @@ def distinct(cells: Sequence[str]) -> bool:
 
 def alike(a: str, b: str) -> bool:
     """Whether two names seem to come from one series, as h1 and h2 do, or p and q."""
-    return re.sub(r"\d+", "0", a) == re.sub(r"\d+", "0", b) or len(a) == len(b) == 1
+    if len(a) == len(b) == 1 and a.isalpha():
+        return abs(ord(a) - ord(b)) <= 1
+    return re.sub(r"\d+", "0", a) == re.sub(r"\d+", "0", b)
 
 
 def bad_cell(where: str, cell: str, wanted: str) -> InputError:
@@ -104,8 +106,8 @@ def point(name: str) -> Point:
 def named_domain(names: Sequence[str], where: str) -> Domain:
     """The points that a header, a column or a declaration lists, in its order."""
     at_most(MAX_POINTS, len(names), "points")
-    for name in names:
-        if is_missing(name) and not name.isalpha():  # NA may be North America
+    for name in filter(is_missing, names):
+        if not name.isalpha() or any(map(str.isdigit, names)):  # among words, NA may be a place
             raise bad_cell(where, name, "the name of a point")
     # A numeric column is often saved as 1.0, 2.0, ...
     whole = all(type(number(name)) is int for name in names)

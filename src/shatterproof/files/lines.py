@@ -7,12 +7,15 @@ from dataclasses import dataclass
 
 from shatterproof.files.limits import MAX_CELLS, MAX_LINES, at_most
 from shatterproof.files.request import Request, counted
+from shatterproof.values.domain import MAX_POINTS
 from shatterproof.values.errors import InputError
 
 # A # starts a comment, except in a spreadsheet's #DIV/0! and as the name of a column.
 _COMMENT = re.compile(r"(?<!\S)(?:#(?![A-Z/0]{3,8}[!?]|N/A| {0,9}[|,;])|//)")
 _DECORATION = re.compile(r"%|```|~~~|\[\d+ rows x \d+ columns\]$|(Name: .{0,99}, )?dtype: \w+$")
-_TABULAR = re.compile(r"\\(?:begin|end)\{(?:tabular|array|\w?matrix)\}.*|\\hline|\\\w+rule|\\\\")
+_TABULAR = re.compile(
+    r"\\(?:begin|end)\{(?:tabular|array|\w?matrix)\}(?:\{[lcr| ]*\})?|\\hline|\\\w+rule"
+)
 _NAMED = re.compile(r'([^:=,;|\t"]{1,80})[:=](.*)')
 _QUOTED = re.compile(r'"[^"]*"')
 _DECIMAL_COMMA = re.compile(r"(?<![\w,.])(?:0,\d+|1,0+|\d{1,2},\d+ ?%)(?![\w,.])")
@@ -59,7 +62,11 @@ def content_lines(text: str, request: Request) -> list[Line]:
 
 def split_rows(lines: list[Line], request: Request) -> tuple[list[Row], Request]:
     """The rows that are not empty; a Markdown ruler also tells the request of a header."""
-    lines = [Line(line.number, _unprinted(line.text)) for line in lines]
+    if len(lines) == 1 and _NAMED.match(lines[0].text):  # a: 1/2, b: 1/2
+        pieces = re.split(r"[,;] ?(?=[^:=,;]{1,80}[:=])", lines[0].text, maxsplit=MAX_LINES)
+        lines = [Line(lines[0].number, piece) for piece in pieces]
+    at_most(MAX_LINES, sum(line.text.count("\\\\") for line in lines), "rows")
+    lines = [Line(line.number, row) for line in lines for row in _unprinted(line.text)]
     lines = [line for line in lines if line.text.strip() and line.text[:4].lower() != "sep="]
     if not lines:
         raise InputError("the file holds no data")
@@ -69,14 +76,16 @@ def split_rows(lines: list[Line], request: Request) -> tuple[list[Row], Request]
         request = request.assuming("header")
     if lines[-1].text.strip("+- ") and lines[-1].text[-1] not in "+-":  # else --- may be labels
         lines = [line for line in lines if "---" not in line.text or line.text.strip("-+| ")]
+    lines = [line for line in lines if line.text.strip("=_ ")]
     named = bool(lines and _NAMED.fullmatch(lines[-1].text))
     parts = [_name_and_rest(line.text) if named else ([], line.text) for line in lines]
     separator = _separator([rest for _, rest in parts[-20:]])
-    at_most(MAX_CELLS, sum(rest.count(separator or ",") for _, rest in parts), "cells")
-    rows = []
+    rows, total = [], 0
     for line, (name, rest) in zip(lines, parts, strict=True):
         where = f"line {line.number}"
         if cells := name + _cells(rest, separator, where):
+            at_most(MAX_POINTS, len(cells), "cells in a row")
+            at_most(MAX_CELLS, total := total + len(cells), "cells")
             rows.append(Row(where, cells, not separator, line.text[0] == " ", bool(name)))
     if not rows:
         raise InputError("the file holds no data")
@@ -87,12 +96,12 @@ def split_rows(lines: list[Line], request: Request) -> tuple[list[Row], Request]
     return rows, request
 
 
-def _unprinted(text: str) -> str:
-    """Without R's [,1], [1,] and [1], and without the commands of a LaTeX table."""
+def _unprinted(text: str) -> list[str]:
+    """The rows of a line, without R's [,1], [1,] and [1] or the commands of a LaTeX table."""
     if "[" in text:
         text = re.sub(r"\[,(\d+)\]", r" \1", text)
         text = re.sub(r"^ *\[(\d+),\]", r"row\1", text.removeprefix("[1] "))
-    return _TABULAR.sub("", text) if "\\" in text else text
+    return _TABULAR.sub("", text).split("\\\\") if "\\" in text else [text]
 
 
 def _name_and_rest(text: str) -> tuple[list[str], str]:
@@ -115,6 +124,8 @@ def _separator(last_lines: list[str]) -> str:
 def _cells(text: str, separator: str, where: str) -> list[str]:
     if separator == "|":
         text = text.strip().removeprefix("|")
+    if text.endswith(")") and text.lstrip().startswith("(") and text.count("(") == 1:
+        text = text.strip()[1:-1]
     if '"' in text:
         text = text if separator else text.strip()
         try:

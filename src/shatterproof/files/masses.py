@@ -114,7 +114,8 @@ def read_masses(rows: list[Row], request: Request) -> Dist:
             names, weights, cells = names[:-1], weights[:-1], cells[:-1]
         if all(map(_EVENT.fullmatch, names)):
             names = [_EVENT.sub(r"\1", name) for name in names]
-        domain = named_domain(names, "the names of the points")
+        suspects = (row.where for row, x in zip(rows, names, strict=False) if is_missing(x))
+        domain = named_domain(names, next(suspects, f"the points from {rows[0].where} on"))
     if not any(weights):
         raise InputError("every mass is 0; give some point a positive mass")
     _check_total(Fraction(sum(weights), denominator), cells, titles[mass], request)
@@ -127,7 +128,7 @@ def _lies_across(rows: list[Row], request: Request) -> bool:
     if request.says("columns") or len(rows) > 2 or len(top) == 1 or rows[-1].named:
         return False
     if len(rows) == 1:
-        return number(top[0]) is not None or len(top) > 2
+        return not any(map(names_masses, top))
     if request.says("rows"):
         return True
     if any(map(names_masses, top)):
@@ -153,7 +154,8 @@ def _has_header(rows: list[Row], request: Request) -> bool:
     if rows[0].named or is_missing(top[-1]) or any(number(cell) is not None for cell in top):
         return False
     # Neither a point with a damaged mass, nor a damaged mass alone.
-    return not alike(top[0], rows[-1].cells[0]) and not any(map(str.isdigit, top[-1]))
+    damaged = len(rows) > 1 and len(top[-1]) > 1 and alike(top[0], rows[1].cells[0])
+    return not damaged and not any(map(str.isdigit, top[-1]))
 
 
 def _columns(titles: Sequence[str], rows: list[Row], request: Request) -> tuple[int, int | None]:

@@ -1,5 +1,7 @@
 """What nested lists and mappings mean, whether they come from JSON, Python or a printed array."""
 
+import re
+
 from shatterproof.files.brackets import Group
 from shatterproof.files.cells import distinct, is_label, is_missing, is_text, number
 from shatterproof.files.lines import Row
@@ -8,9 +10,11 @@ from shatterproof.files.request import Request, Value, counted, quoted
 from shatterproof.files.rows import read_rows
 from shatterproof.files.sets import Written, class_of_sets, is_domain_name
 from shatterproof.files.tables import names_hypotheses, read_table
+from shatterproof.values.domain import numbered
 from shatterproof.values.errors import InputError
 
 _BODIES = {"hypotheses", "class", "concepts", "sets", "functions", "rows", "matrix", "data"}
+_POINT = re.compile(r"x_?\d+", re.IGNORECASE)
 _NAMES = {"columns", "names", "outcomes", "support"}
 
 
@@ -43,8 +47,14 @@ def read_nested(whole: Group, request: Request) -> Value:
             return read_masses(rows, request.assuming("rows"))
         return read_table(rows, request.assuming("header").assuming("no-row-names"))
     if body.keys and not names_hypotheses(body.keys) and any(map(names_masses, body.keys)):
-        columns = [Row(r.where, [k, *r.cells]) for k, r in zip(body.keys, rows, strict=True)]
-        return read_masses(columns, request.assuming("rows"))
+        return read_masses(_named(body.keys, rows), request.assuming("rows"))
+    if body.keys and request.kind != "distribution":
+        if all(map(_POINT.fullmatch, body.keys)) and not request.says("rows", "columns"):
+            raise request.ambiguous(
+                f"the key {quoted(body.keys[0])}", ("rows", "a hypothesis"), ("columns", "a point")
+            )
+        rows = _named(body.keys, rows)
+        return read_table(rows, request.assuming("no-header").assuming("row-names"))
     return read_array(rows, request)
 
 
@@ -68,6 +78,10 @@ def _unwrapped(whole: Group, request: Request) -> tuple[Group, str, Written | No
             declared = Written(part.where, key, _cells(part))
             del parts[key]
             break
+    for key in ("domain", "points"):  # or just how many there are
+        if groups and not declared and type(n := number(str(parts.get(key)))) is int:
+            declared = Written(whole.where, key, [str(x) for x in numbered(n).points])
+            del parts[key]
     for key, part in groups.items():
         alone = len(parts) == 1 and part.cells is None and not part.keys
         short = len(parts) == 1 and key in ("H", "F", "D", "P", "p")
@@ -78,6 +92,10 @@ def _unwrapped(whole: Group, request: Request) -> tuple[Group, str, Written | No
     if declared:
         whole = Group(whole.where, whole.opener, list(parts.values()), list(parts), whole.commas)
     return whole, "", declared
+
+
+def _named(keys: list[str], rows: list[Row]) -> list[Row]:
+    return [Row(row.where, [key, *row.cells]) for key, row in zip(keys, rows, strict=True)]
 
 
 def _cells(group: Group) -> list[str]:
@@ -131,8 +149,8 @@ def _read_records(body: Group, records: list[Group], request: Request) -> Value:
     header = records[0].keys
     rows = [Row(body.where, header)]
     for record in records:
-        if set(record.keys) != set(header):
-            raise InputError(f"{record.where}: the keys differ from those on {records[0].where}")
+        if not record.keys or set(record.keys) != set(header):
+            raise InputError(f"{record.where}: give each record the same keys as the first")
         entries = dict(zip(record.keys, _cells(record), strict=True))
         rows.append(Row(record.where, [entries[key] for key in header]))
     if not body.keys:
@@ -143,8 +161,7 @@ def _read_records(body: Group, records: list[Group], request: Request) -> Value:
             ("rows", f"values on the inner keys, such as {quoted(header[0])}"),
             ("columns", f"values on the outer keys, such as {quoted(body.keys[0])}"),
         )
-    named = [Row(r.where, [k, *r.cells]) for k, r in zip(["", *body.keys], rows, strict=True)]
-    return read_rows(named, request.assuming("header"))
+    return read_rows(_named(["", *body.keys], rows), request.assuming("header"))
 
 
 def _means_sets(
@@ -155,7 +172,7 @@ def _means_sets(
         return request.says("sets")
     if any(group.opener in ("{", "set(", "frozenset(") for group in groups):
         return True
-    printed = any(len(group.items) > 1 and not group.commas for group in groups)
+    printed = any(len(g.items) > 1 and g.opener and not g.commas for g in [body, *groups])
     if printed or body.opener.endswith(("array(", "tensor(")):
         return False
     if not all(distinct(row.cells) for row in rows):

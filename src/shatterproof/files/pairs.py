@@ -6,14 +6,15 @@ from collections import defaultdict
 from shatterproof.files.cells import alike, bad_cell, distinct, is_label, is_missing, point
 from shatterproof.files.lines import Line, Row
 from shatterproof.files.request import Request, counted, quoted
-from shatterproof.files.sets import Written, class_of_sets, occurring
+from shatterproof.files.sets import Written, class_of_sets, listed, occurring
 from shatterproof.files.tables import note_repeats
 from shatterproof.files.titles import check_rectangle, without_titles
 from shatterproof.values.errors import InputError
 from shatterproof.values.structures import Class
 
-_HOLDER = re.compile(r"(?:hypothes[ie]s|concept|set|h)(?:[ _]?(?:id|name))?", re.IGNORECASE)
+_HOLDER = re.compile(r"(?:hypothes[ie]s|concept|set|name|h)(?:[ _]?(?:id|name))?", re.IGNORECASE)
 _MEMBER = re.compile(r"(?:point|element|member|item|x)s?(?:[ _]?(?:id|name))?", re.IGNORECASE)
+_NUMBERS = re.compile(r"\d+[ ,;][\d ,;]*")
 _ENDS = {"source target", "from to", "src dst", "node1 node2", "fromnodeid tonodeid"}
 _SEPARATORS = str.maketrans(',;"', "   ")
 
@@ -24,7 +25,7 @@ def holds_pairs(rows: list[Row]) -> bool:
     if len(top.cells) == 3 and not top.cells[0]:  # the index that pandas and R add
         return _headed([cell.lower() for cell in top.cells[1:]])
     body = [row for row in body if len(row.cells) == 2]
-    if len(top.cells) != 2 or 2 * len(body) < len(rows):
+    if len(top.cells) != 2 or not body or 2 * len(body) < len(rows):
         return False
     left, right = ([row.cells[i] for row in body] for i in (0, 1))
     repeats = not distinct(left) and 2 * sum(map(is_label, left)) < len(left)
@@ -56,11 +57,15 @@ def read_pairs(rows: list[Row], request: Request) -> Class:
     request.note(f"header on {rows[0].where}" if header else "no header")
     if request.says("edges"):
         return _neighbourhoods(left, right, request)
+    # A cell under "points" may hold a whole set, and 1 2 3 is never the name of one point.
+    plural = bool(header and _MEMBER.fullmatch(top[not turned]) and top[not turned][-1] in "sS")
+    several = (plural and distinct(left)) or any(map(_NUMBERS.fullmatch, right))
     members: dict[str, list[str]] = defaultdict(list)
     for name, member in zip(left, right, strict=True):
-        members[name].append(member)
+        members[name] += listed(member, quoted(name)) if several else [member]
     evident = len(members) < len(left) and members.keys().isdisjoint(right)
     evident = evident and not any(map(str.isdigit, members)) and not alike(left[0], right[0])
+    evident = evident and not (len(left[0]) == 1 and right[0].isalpha())  # a b may be an edge
     if not (request.says("pairs") or evident or (header and _HOLDER.fullmatch(top[turned]))):
         raise request.ambiguous(
             f"a list of pairs such as {quoted(', '.join(rows[-1].cells))}",
@@ -79,9 +84,9 @@ def _has_header(rows: list[Row], request: Request) -> bool:
         return False
     if _headed([cell.lower() for cell in top]):
         return True
-    if len(rows) == 1 or any(map(alike, top, rows[1].cells)):
+    if len(rows) == 1 or alike(top[0], rows[1].cells[0]):
         return False
-    if all(cell.isdigit() for cell in rows[1].cells):
+    if all(cell.isdigit() for cell in rows[1].cells) and not any(map(str.isdigit, top)):
         return True
     subject = f"{rows[0].where} ({quoted(', '.join(top))})"
     raise request.ambiguous(subject, ("header", "a header"), ("no-header", "the first pair"))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from shatterproof.files import brackets, npy
+from shatterproof.files.cells import number
 from shatterproof.files.limits import MAX_BYTES, MAX_CELLS, at_most
 from shatterproof.files.lines import Line, content_lines, split_rows
 from shatterproof.files.nested import read_array, read_nested
@@ -41,6 +42,8 @@ def read(path: str | Path, kind: str | None = None, *, layout: str | None = None
         value = _as_asked(_read_bytes(_contents(Path(path)), Path(path), request), request)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+    finally:
+        number.cache_clear()
     return Reading(value, _account(value, request))
 
 

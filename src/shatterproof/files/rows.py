@@ -1,13 +1,13 @@
 """Telling what rows of cells hold: a table, sets, pairs or masses."""
 
-from shatterproof.files.cells import distinct, is_label, number
+from shatterproof.files.cells import alike, distinct, is_label, number
 from shatterproof.files.lines import Row
 from shatterproof.files.masses import holds_masses, read_masses
 from shatterproof.files.pairs import holds_pairs, read_pairs
 from shatterproof.files.request import Request, Value
 from shatterproof.files.sets import Written, read_named
 from shatterproof.files.tables import read_table, spread_bit_strings
-from shatterproof.files.titles import without_titles
+from shatterproof.files.titles import without_remarks, without_titles
 from shatterproof.values.errors import InputError
 
 
@@ -19,7 +19,7 @@ def read_rows(rows: list[Row], request: Request) -> Value:
     tabular = request.says("rows", "columns")
     if request.says("sets") or (not tabular and _lists_points(rows, request)):
         return _read_lists(rows, request)
-    rows = without_titles(spread_bit_strings(rows, request), request)
+    rows = without_remarks(without_titles(spread_bit_strings(rows, request), request), request)
     if not tabular and holds_masses(rows, request):
         if request.kind is None:
             return read_masses(rows, request)
@@ -29,7 +29,7 @@ def read_rows(rows: list[Row], request: Request) -> Value:
     try:
         return read_table(rows, request)
     except InputError as error:
-        if "--read-as" in str(error) or not _could_be_sets(rows):
+        if "--read-as" in str(error) or len(rows) < 2 or not _could_be_sets(rows):
             raise
         raise InputError(f"{error}. If each line lists points, use --read-as sets") from None
 
@@ -52,6 +52,7 @@ def _could_be_sets(rows: list[Row]) -> bool:
 
 def _lists_points(rows: list[Row], request: Request) -> bool:
     """Whether the lines are like `h1: a b c`, rather than `h1: 0 1 1` or `a: 12`."""
+    rows = _from_first_named(rows)
     if not all(row.named for row in rows) or not _could_be_sets(rows):
         return False
     widths = {len(row.cells) for row in rows}
@@ -61,8 +62,20 @@ def _lists_points(rows: list[Row], request: Request) -> bool:
     return request.kind == "class" or len(widths) > 1 or number(last) is None
 
 
+def _from_first_named(rows: list[Row]) -> list[Row]:
+    """Without a title above lines that have names."""
+    titled = len(rows) > 1 and rows[1].named and not rows[0].named and rows[0].cells[0].istitle()
+    return rows[titled and not alike(rows[0].cells[0], rows[1].cells[0]) :]
+
+
 def _read_lists(rows: list[Row], request: Request) -> Value:
     names = request.says("row-names")
+    if len(below := _from_first_named(rows)) < len(rows):
+        request.note(f"title on {rows[0].where} skipped")
+        rows = below
+    for row in rows:
+        if any(mark in cell for cell in row.cells for mark in "()[]"):
+            raise InputError(f"{row.where}: write each set in braces, as in h1 = {{1, 2}}")
     sets = [
         Written(row.where, row.cells[0], row.cells[1:])
         if row.named or names

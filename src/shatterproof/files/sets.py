@@ -29,11 +29,15 @@ _LATEX = (
 )
 _EMPTY = re.compile(r"[∅Ø⌀]|\\emptyset|\\varnothing|\b(?:frozen)?set\(\)|(?<=[=:] )empty\b")
 _NAME = re.compile(r"""([^\s,;:=$({\["'`*]+)["'`*]{0,2} *(?::?=|:) *(?:frozenset\()?\Z""")
+# Signs that a set is computed rather than listed.
 _OPERATION = re.compile(
-    r"=(?! *[\[{])|[∪∩∖×]|\\(?:cup|cap|setminus|times)|\A *(?:[-+|&\\] *\Z|\^|[-\\] *\w)"
+    r"=(?! *[\[{]\s*(?:\w+ ?= ?)?(?:frozenset\()?\Z)"  # an = that opens no list of sets
+    r"|[∪∩∖×]|\\(?:cup|cap|setminus|times)|\A *(?:[-+|&\\] *\Z|\^|[-\\] *\w)"
 )
 # A line such as `h2: 1, 2`, `1, 2` or `...`, which has lost its braces.
-_UNBRACED = re.compile(r"(?m)^ {0,9}(?:[^\W\d]{1,20}\d{1,9}\b.*|\d[\d,; ]*)(?=\n)|\.\.\.")
+_UNBRACED = re.compile(
+    r"(?mi)^ {0,9}(?:(?:[^\W\d]{1,20}\d{1,9}\b|(?:domain|points|\w) *:).*|\d[\d,; ]*)(?=\n)|\.\.\."
+)
 _WHOLE_LINE = re.compile(r"(?<=\n)[^\w\n]*\w.*\n")
 _RANGE = re.compile(r"(\D{0,40})(\d{1,9})")
 _ELLIPSIS = "..."

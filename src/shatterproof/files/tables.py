@@ -20,7 +20,7 @@ from shatterproof.files.limits import MAX_CELLS, MAX_NUMBERS, at_most
 from shatterproof.files.lines import Row
 from shatterproof.files.request import Request, counted, quoted
 from shatterproof.files.titles import check_rectangle, without_titles
-from shatterproof.values.domain import Domain, numbered
+from shatterproof.values.domain import MAX_POINTS, Domain, numbered
 from shatterproof.values.errors import InputError
 from shatterproof.values.structures import Class, Functions
 
@@ -56,14 +56,15 @@ def names_hypotheses(names: Sequence[str]) -> bool:
 def spread_bit_strings(rows: list[Row], request: Request) -> list[Row]:
     """One cell for each character, if the rows are strings such as 0110 or +--+."""
     last = rows[-1].cells
-    if len(rows) == 1 and all(map(is_bit_string, last)):
-        rows, last = [replace(rows[0], cells=[cell]) for cell in last], last[-1:]
+    if all(map(is_bit_string, last)) and not any(is_bit_string(r.cells[-1]) for r in rows[:-1]):
+        rows, last = rows[:-1] + [replace(rows[-1], cells=[cell]) for cell in last], last[-1:]
     if len(last) > 2 or not is_bit_string(last[-1]) or any(map(is_bit_string, last[:-1])):
         return rows
     ends = [row.cells[-1] for row in rows if len(row.cells) == len(last)]
     if 2 * sum(map(is_bit_string, ends)) < len(ends):
         return rows  # numbers, of which the last happens to be 10
     at_most(MAX_CELLS, sum(map(len, ends)), "cells")
+    at_most(MAX_POINTS, max(map(len, ends)), "points")
     request.note("one label in each character")
     return [
         replace(row, cells=[*row.cells[:-1], *row.cells[-1]])
@@ -150,6 +151,7 @@ def _take_names(rows: list[Row], request: Request) -> Table:
     top, below = rows[0], rows[1:]
     column = [row.cells[0] for row in below]
     inner = set().union(*(row.cells[1:] for row in below))
+    at_most(MAX_NUMBERS, len(inner), "real values")
     fits = _entry_test(inner, request)
     cornered = bool(below and len(top.cells) > 1 and _CORNER.fullmatch(top.cells[0]))
     # A missing first entry leaves an empty corner too, but no names under it.
@@ -168,6 +170,8 @@ def _take_names(rows: list[Row], request: Request) -> Table:
         raise InputError(f"{top.where} holds names, but no labels or values go with them")
     above = top.cells[row_names:] if header else []
     beside = [row.cells[0] for row in body] if row_names else []
+    if beside and beside[-1].lower() in ("total", "sum"):
+        raise InputError(f"{body[-1].where} holds totals; remove it")
     body = [Row(row.where, row.cells[1:]) for row in body] if row_names else body
     sideways = (above and names_hypotheses(above)) or top.cells[0].lower() in ("point", "points")
     if sideways and header and not request.says("rows", "columns"):
@@ -194,7 +198,7 @@ def _entry_test(inner: set[str], request: Request) -> Callable[[str], bool]:
     """Whether a cell on the edge of the table could be an entry like the inner ones."""
     if request.kind == "class":
         return is_label
-    if len(inner) > MAX_NUMBERS or any(_is_large(cell) for cell in inner):
+    if any(map(_is_large, inner)):
         return lambda cell: not is_text(cell)
     return lambda cell: not is_text(cell) and not _is_large(cell)
 

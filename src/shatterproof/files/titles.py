@@ -1,5 +1,6 @@
 """Finding the table among the rows of a file: titles go, and the rest must be a rectangle."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 
@@ -9,6 +10,11 @@ from shatterproof.files.request import Request, counted, quoted
 from shatterproof.values.errors import InputError
 
 _MOST_TITLES = 20
+_CAPTION = re.compile(
+    r"(?:example|exercise|figure|homework|lecture|problem|question|table|week) \d+\b", re.IGNORECASE
+)
+_REMARKS = re.compile(r"(?:remark|note|comment|description)s?", re.IGNORECASE)
+_SENTENCE = re.compile(r"[A-Z][a-z]*(?: [a-z]{2,}){2,}+[.:]?")
 
 
 def without_titles(rows: list[Row], request: Request) -> list[Row]:
@@ -28,6 +34,22 @@ def without_titles(rows: list[Row], request: Request) -> list[Row]:
             rows = [rows[0], *rows[2:]]
     margin = min(next((i for i, cell in enumerate(row.cells) if cell), 0) for row in rows)
     return [replace(row, cells=row.cells[margin:]) for row in rows] if margin else rows
+
+
+def without_remarks(rows: list[Row], request: Request) -> list[Row]:
+    """Without a last column of remarks, and with a last column of names moved to the front."""
+    top = rows[0].cells
+    last = len(top) - 1
+    ends = [cell for row in rows[1:] for cell in row.cells[last:]]
+    if last < 2 or not all(map(is_text, ends)) or any(len(row.cells) > len(top) for row in rows):
+        return rows
+    if _REMARKS.fullmatch(top[last]):
+        request.note(f"column {quoted(top[last])} ignored")
+        return [replace(row, cells=row.cells[:last]) for row in rows]
+    if ends and top[last].lower() in ("name", "id", "hypothesis", "function"):
+        request.note("last column moved to the front")
+        return [replace(row, cells=[*row.cells[last:], *row.cells[:last]]) for row in rows]
+    return rows
 
 
 def check_rectangle(rows: list[Row]) -> None:
@@ -56,9 +78,16 @@ def _is_title(row: Row, below: Row, width: int) -> bool:
     text = "".join(words)
     if not any(map(str.isalpha, text)) or 2 * sum(map(text.count, "01+-")) > len(text):
         return False
-    if not words or not any(map(is_text, words)) or alike(row.cells[0], below.cells[0]):
+    if not any(map(is_text, words)) or alike(row.cells[0], below.cells[0]):
         return False
     above_data = len(below.cells) == width and not is_text(below.cells[-1])
+    has_names = is_text(below.cells[0]) and not below.named
+    if row.spaced and _CAPTION.match(" ".join(words)):
+        return True
+    if row.spaced and not has_names and _SENTENCE.fullmatch(" ".join(words)):
+        return True
+    if len(words) == 2 and text.count(" ") > 2 and (width > 2 or not above_data):
+        return True  # a sentence with a comma in it
     if above_data and is_text(below.cells[0]) and width > 1 and len(words) > 1:
         damaged = not is_text(words[-1]) if width == 2 else all(map(is_label, words[1:]))
         if damaged:
@@ -68,7 +97,7 @@ def _is_title(row: Row, below: Row, width: int) -> bool:
     if len(row.cells) in (width, width - 1):  # as wide as a header, so it is one unless one follows
         others = [cell for cell in below.cells[1:] if not is_label(cell)]
         return (row.spaced or row.named) and width > 2 and _is_header(below, others)
-    return row.spaced or row.named or len(words) == 2 or any(" " in word for word in words)
+    return row.spaced or row.named or len(words) == 2 < width or " " in text
 
 
 def _is_header(row: Row, others: list[str]) -> bool:
