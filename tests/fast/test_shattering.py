@@ -113,12 +113,14 @@ def test_example_2():
     assert [growth(H, m) for m in range(6)] == [1, 2, 4, 6, 6, 6]
 
 
-def test_the_sieve_lists_exactly_the_shattered_sets(draw):
+@pytest.mark.parametrize("block", [50, 2**19])
+def test_the_sieve_lists_exactly_the_shattered_sets(draw, monkeypatch, block):
+    monkeypatch.setattr(sieve, "_BLOCK", block)
     for size in (20, 64, 65, 130, 300):
         cell = draw.getrandbits(2 * size)
         points = cells.splitters(cell, [draw.getrandbits(2 * size) for _ in range(9)], r := 4)
         rows = [j for j in range(2 * size) if cell >> j & 1]
-        assert sieve.shattered_by(cell, points, r) == [
+        assert list(sieve.shattered_by(cell, points, r)) == [
             list(A)
             for A in combinations(range(len(points)), r)
             if len({tuple(points[i] >> j & 1 for i in A) for j in rows}) == 2**r
@@ -128,9 +130,9 @@ def test_the_sieve_lists_exactly_the_shattered_sets(draw):
 @pytest.mark.parametrize("size", [130, 170, 220, 300, 380])
 def test_the_sieve_changes_no_dimension(draw, monkeypatch, size):
     H = random_class(draw, 17, size)
-    monkeypatch.setattr(cells, "_SIEVED", range(10**9))
+    monkeypatch.setattr(cells, "_SIEVED_SUBSETS", 0)
     sieved = largest_shattered(H)
-    monkeypatch.setattr(cells, "_SIEVED", range(0))
+    monkeypatch.setattr(cells, "_SIEVED_CELL", 0)
     assert len(sieved) == vc(H)
     assert traces(H, sieved) == 2 ** len(sieved)
 

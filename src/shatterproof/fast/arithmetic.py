@@ -57,8 +57,8 @@ def require_draws(m: int, least: int, quantity: str) -> None:
 
 def sample_bits(total: int, m: int) -> int:
     """The length of total**m, the denominator of a probability over m draws. Charges for it."""
-    bits = m * max(1, (total**8 - 1).bit_length()) // 8
-    if max(bits, m) > MAX_BITS:
+    bits = m * max(8, (total**8 - 1).bit_length()) // 8
+    if bits > MAX_BITS:
         raise OutOfReach(
             f"an exact probability over {Decimal(m):.3g} draws has about {Decimal(bits):.2g} "
             f"binary digits, and the limit is {MAX_BITS:,}; reduce m"

@@ -12,8 +12,8 @@ from shatterproof.values.work import spend
 
 ON, REDUCE = "the search for a shattered set", "the number of points or of hypotheses"
 
-# Between these numbers of subsets, numpy's overhead pays and its arrays stay small.
-_SIEVED = range(1_000, 400_000)
+_SIEVED_CELL = 256  # hypotheses: four words
+_SIEVED_SUBSETS = 300  # with fewer, numpy's overhead does not pay
 
 
 def splitters(cell: int, points: list[int], r: int) -> list[int]:
@@ -62,9 +62,9 @@ def _suits_sieve(cells: Sequence[int], points: Sequence[int], r: int) -> bool:
     size = cells[0].bit_count()
     return (
         r >= 4
-        and size <= 1024
+        and size <= _SIEVED_CELL
         and cells[-1].bit_count() <= 2 * size
-        and comb(len(points), r) in _SIEVED
+        and comb(len(points), r) >= _SIEVED_SUBSETS
         and all(size <= 3 * (cells[0] & x).bit_count() <= 2 * size for x in points)
     )
 

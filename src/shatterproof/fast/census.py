@@ -8,8 +8,8 @@ from shatterproof.values.errors import InputError, OutOfReach
 from shatterproof.values.structures import Class
 from shatterproof.values.work import spend
 
-_CENSUS_STEPS = (100, 250, 700, 5_000, 900_000)
-_ORBIT_STEPS = (30, 60, 400, 30_000)
+_CENSUS_STEPS = (150, 300, 800, 5_000, 800_000)
+_ORBIT_STEPS = (50, 100, 400, 25_000)
 
 
 def census(n: int) -> Sequence[tuple[Class, int]]:

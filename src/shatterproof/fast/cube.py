@@ -34,7 +34,7 @@ def projections(table: Any, n: int) -> list[Any]:
 
 def profile_steps(H: Class) -> int:
     subsets = 1 << len(H.domain)
-    return 3 + len(H) // 12 + subsets // 4 + subsets * subsets // 6000
+    return 4 + len(H) // 12 + subsets // 3 + subsets * subsets // 6000
 
 
 def profile(H: Class) -> Profile:

@@ -16,6 +16,7 @@ from typing import Any
 
 from shatterproof.fast.arithmetic import Ratio, floor_times
 from shatterproof.values.structures import Dist
+from shatterproof.values.work import spend
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,34 @@ class Excess:
         """The draws that are left once every point has its floor."""
         return sum(group.size * group.remainder for group in self.groups) // self.total
 
+    def _shares(self, group: Group, surplus: int, deficit: int) -> Iterator[tuple[int, int, int]]:
+        """Each number of the group's points that may join A, and the surplus and deficit then.
+
+        Rounding alone puts a surplus on A and a deficit off it, and either may be too much.
+        """
+        for k in range(group.size + 1):
+            more = surplus + k * (self.total - group.remainder)
+            less = deficit + (group.size - k) * group.remainder
+            if more <= self.allowed >= less:
+                yield k, more, less
+
+    def branches(self) -> tuple[int, int]:
+        """Bounds on the partial and the complete sets A that `products` visits."""
+        if self.choices <= 32 or self.terms > self.points // 2:
+            return 2 * self.choices if len(self.groups) > 1 else self.choices, self.choices
+        states, partial = Counter({(0, 0): 1}), 0
+        for i, group in enumerate(self.groups):
+            if len(states) > 2000:  # give up, and suppose that nothing more is ruled out
+                complete = states.total() * prod(g.size + 1 for g in self.groups[i:])
+                return partial + 2 * complete, complete
+            spend(3 + len(states) * (2 + group.size // 2), "the histogram", "the number of points")
+            before, states = states, Counter()
+            for state, count in before.items():
+                for _, more, less in self._shares(group, *state):
+                    states[more, less] += count
+            partial += states.total()
+        return partial, states.total()
+
     def products(
         self, series: Sequence[tuple[Any, Any]], times: Callable[[Any, Any], Any], one: Any
     ) -> Iterator[tuple[int, Any, Any, int, int]]:
@@ -76,7 +105,6 @@ class Excess:
             (powers(over, group.size), powers(under, group.size))
             for group, (over, under) in zip(self.groups, series, strict=True)
         ]
-        # Rounding alone puts a surplus on A and a deficit off it, and either may be too much.
         stack = [(0, 1, one, one, -self.spare, 0, 0)]
         while stack:
             i, copies, over, under, shift, surplus, deficit = stack.pop()
@@ -84,10 +112,6 @@ class Excess:
                 yield copies, over, under, shift, (self.allowed - surplus) // self.total + 1
                 continue
             group, (overs, unders) = self.groups[i], tables[i]
-            for k in range(group.size + 1):
-                more = surplus + k * (self.total - group.remainder)
-                less = deficit + (group.size - k) * group.remainder
-                if more <= self.allowed >= less:
-                    pair = product(over, overs[k]), product(under, unders[group.size - k])
-                    ways = copies * comb(group.size, k)
-                    stack.append((i + 1, ways, *pair, shift + k, more, less))
+            for k, more, less in self._shares(group, surplus, deficit):
+                pair = product(over, overs[k]), product(under, unders[group.size - k])
+                stack.append((i + 1, copies * comb(group.size, k), *pair, shift + k, more, less))

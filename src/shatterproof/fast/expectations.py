@@ -31,6 +31,7 @@ def mean_rademacher_abs(F: Functions, D: Dist, m: int) -> Ratio:
 
 def _mean_signed_maximum(rows: Sequence[Vector], scale: int, D: Dist, m: int) -> Ratio:
     require_draws(m, 1, "the Rademacher complexity")
+    spend(12, "the Rademacher complexity")
     rows, weights = _table(signed_columns(rows, D.weights))
     if len(rows) == 1:
         return 0

@@ -46,11 +46,14 @@ def _close_samples(excess: Excess, m: int) -> int:
     from flint import fmpz, fmpz_poly
 
     T, groups = excess.terms, excess.groups
-    series = [tuple(map(fmpz_poly, _series(group, T))) for group in groups]
+    series = [
+        (fmpz_poly(over), fmpz_poly(under)) for over, under in (_series(g, T) for g in groups)
+    ]
     total = fmpz(0)
-    for copies, over, under, shift, stop in excess.products(
-        [(over, under) for over, under in series], lambda a, b: a.mul_low(b, T), fmpz_poly([1])
-    ):
+    products = excess.products(series, lambda a, b: a.mul_low(b, T), fmpz_poly([1]))
+    for done, (copies, over, under, shift, stop) in enumerate(products, 1):
+        if done % 256 == 0:
+            announce(f"{done:,} of at most {excess.choices:,} sets of overdrawn points done")
         start = max(0, -shift)
         total += copies * sum(map(mul, over.coeffs()[start:stop], under.coeffs()[start + shift :]))
     top = prod(g.weight ** (max(0, g.floor - T) * g.size) for g in groups) * factorial(m)
@@ -73,13 +76,14 @@ def _charge(excess: Excess, m: int) -> None:
     T, n = excess.terms, excess.points
     bits = sum(g.size * T * ((g.floor + T) * g.weight).bit_length() for g in excess.groups)
     size = T * (bits // 2 + 64)  # of a typical product
-    products = 2 * (n - len(excess.groups)) + (2 * excess.choices if n > 2 else 0)
+    partial, complete = excess.branches()
+    products = n - len(excess.groups) + (partial if n > 2 else 0)
     steps = (
         15
         + len(excess.groups) * (8 + T + T * bits // (3000 * n))
-        + products * (2 + size * size.bit_length() // 5000)
-        + excess.choices * (3 + T // 2 + size * bits.bit_length() // 20_000)
-        + m * m // 8000
+        + products * (3 + size * size.bit_length() // 6000)
+        + complete * (3 + T // 2 + size * bits.bit_length() // 20_000)
+        + m * m // 2000
     )
     spend(steps, _ON, _REDUCE)
     reserve(size * (2 * n + 20) // 8, _ON, _REDUCE)

@@ -27,7 +27,7 @@ def consistent_failure(H: Class, target: Subset, D: Dist, m: int, eps: Ratio) ->
     """Pr[some h in H that agrees with the target on the sample has error > eps]."""
     require_draws(m, 0, "a learner")
     with metered():
-        spend(8 + len(H) // 8 + len(D.weights) // 8, ON, REDUCE)
+        spend(20 + len(H) // 6 + len(D.weights) // 8, ON, REDUCE)
         truth, allowed = H.domain.mask(target), floor_times(eps, D.total)
         support = incidence.bitset((i for i, w in enumerate(D.weights) if w), len(D.weights))
         wrong = sorted({(h ^ truth) & support for h in incidence.masks(H)})
@@ -106,7 +106,7 @@ def unseen_tail(n: int, m: int, k: int) -> Ratio:
     if k <= max(0, n - m) or k >= n:
         return 1 if k <= max(0, n - m) else 0
     bits = sample_bits(n, m)
-    spend(2 + product_steps(2 * (n - k + 1), bits), ON, "m or the number of points")
+    spend(2 + product_steps(n - k + 1, bits), ON, "m or the number of points")
     # Inclusion and exclusion: a set of j missed points counts (-1)**(j-k) C(j-1, k-1) times.
     total, sets = 0, comb(n, k)
     for j in range(k, n):

@@ -52,7 +52,7 @@ def signed_columns(rows: Sequence[Vector], weights: Sequence[int]) -> dict[Vecto
 
 def _complexity(rows: Sequence[Vector], scale: int, S: Sample) -> Ratio:
     require_draws(len(S), 1, ON)
-    spend(3 + len(S) * len(S.domain) // 60, ON, "the size of the sample")
+    spend(10 + len(S) * len(S.domain) // 60, ON, "the size of the sample")
     drawn = {c: count for c, count in signed_columns(rows, S.counts).items() if any(c)}
     if not drawn:
         return 0

@@ -24,7 +24,7 @@ def shatters(H: Class, A: Subset) -> bool:
 
 
 def _trace_steps(H: Class, m: int) -> int:
-    return 1 + m // 6 + len(H) // (4 if incidence.is_wide(H) else 25)
+    return 2 + m // 3 + len(H) // (4 if incidence.is_wide(H) else 25)
 
 
 def _trace_count(H: Class, A: Subset | tuple[Point, ...]) -> int:
@@ -101,6 +101,7 @@ def growth(H: Class, m: int) -> int:
     if n <= cube.MAX_POINTS and cube.profile_steps(H) <= comb(n, m) * _trace_steps(H, m):
         return cube.profile(H).growth[m]
     with metered():
+        spend(8, *_GROWTH)
         return _searched_growth(H, m)
 
 

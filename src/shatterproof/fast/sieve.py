@@ -3,6 +3,8 @@
 Arrays keep the nodes on their last axis, so that every numpy loop is long and contiguous.
 """
 
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -12,31 +14,46 @@ from shatterproof.fast.cells import ON, REDUCE
 from shatterproof.values.work import spend
 
 _CELLS_AT_ONCE = 8
+_BLOCK = 2**19  # words of cells to test in one batch, so that it stays in the cache
 
 
-def shattered_by(cell: int, points: list[int], r: int) -> list[list[int]]:
+def shattered_by(cell: int, points: list[int], r: int) -> Iterator[list[int]]:
     """Every r of the points that the cell shatters, as positions in `points`."""
     spend(40 + len(points) * cell.bit_length() // 1000, ON, REDUCE)
     columns, cells = _renumbered(cell, points)
-    # A node is a set of chosen points. Its last is `point`; `parent` indexes the others' cells.
     point = np.arange(len(points))
-    parent = np.zeros_like(point)
-    chosen = np.empty((0, 1), point.dtype)
-    for left in range(r - 1, 0, -1):
-        # A node's children add one of its later siblings, and it needs `left` of those.
-        later = np.searchsorted(parent, parent, side="right") - np.arange(len(parent)) - 1
-        nodes = np.flatnonzero(later >= left)
-        if not len(nodes):
-            return []
-        spend(40 + len(nodes) * (20 + cells[..., 0].size * 5) // 1000, ON, REDUCE)
+    nobody = np.empty((0, 1), point.dtype)
+    return _below(columns, cells, nobody, np.zeros_like(point), point, r - 1)
+
+
+def _below(
+    columns: NDArray[Any],
+    cells: NDArray[Any],
+    chosen: NDArray[Any],
+    parent: NDArray[Any],
+    point: NDArray[Any],
+    left: int,
+) -> Iterator[list[int]]:
+    """Add `left` points to each node. Node i is the set chosen[:, parent[i]] with point[i]."""
+    if left == 0:
+        yield from np.vstack([chosen.take(parent, axis=1), point]).T.tolist()
+        return
+    # A node's children add one of its later siblings, and it needs `left` of those.
+    later = np.bincount(parent).cumsum()[parent] - np.arange(1, len(parent) + 1)
+    fertile = np.flatnonzero(later >= left)
+    words = cells[..., 0].size
+    batch = later[fertile].cumsum() // max(1, _BLOCK // (2 * words))
+    starts = np.flatnonzero(np.diff(batch, prepend=-1)).tolist()
+    for start, stop in pairwise([*starts, len(fertile)]):
+        nodes = fertile[start:stop]
+        spend(60 + len(nodes) * (40 + 5 * words) // 1000, ON, REDUCE)
         whole = cells.take(parent[nodes], axis=2)
         inside = whole & columns.take(point[nodes], axis=1)
-        cells = np.concatenate([inside, whole ^ inside])
-        chosen = np.vstack([chosen.take(parent[nodes], axis=1), point[nodes]])
-        parent, sibling = _children(nodes, later[nodes])
-        parent, point = _passing(cells, columns, parent, point[sibling], 1 << (left - 1))
-    found: list[list[int]] = np.vstack([chosen.take(parent, axis=1), point]).T.tolist()
-    return found
+        finer = np.concatenate([inside, whole ^ inside])
+        longer = np.vstack([chosen.take(parent[nodes], axis=1), point[nodes]])
+        node, sibling = _children(nodes, later[nodes])
+        passing = _passing(finer, columns, node, point[sibling], 1 << (left - 1))
+        yield from _below(columns, finer, longer, *passing, left - 1)
 
 
 def _renumbered(cell: int, points: list[int]) -> tuple[NDArray[Any], NDArray[Any]]:

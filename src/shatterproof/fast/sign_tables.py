@@ -18,7 +18,7 @@ from shatterproof.fast.arithmetic import Vector, integer_type, reserve
 from shatterproof.fast.rademacher import ON, REDUCE, sign_ways
 from shatterproof.values.work import announce, spend
 
-_TABLE_BYTES = 2**21
+_TABLE_BYTES = 2**23  # numpy is several times faster on long rows, even out of the cache
 _LONGEST_TAIL = 32
 
 

@@ -1,0 +1,46 @@
+"""Distributions worked in whole weights, with one division at the end."""
+
+from fractions import Fraction
+
+from shatterproof.values.domain import Subset, as_domain
+from shatterproof.values.errors import Undefined
+from shatterproof.values.forms import check_size
+from shatterproof.values.numbers import Number, divide
+from shatterproof.values.structures import Dist, Sample
+from shatterproof.values.work import spend
+
+
+def binomial(m: int, p: int | Fraction) -> Dist:
+    if m > 0 and not 0 <= p <= 1:
+        raise Undefined(f"a coin has no bias {p}")
+    heads, tails = p.numerator, p.denominator - p.numerator
+    bits = m * p.denominator.bit_length()
+    check_size(bits)
+    spend(10 + m * (2 + bits // 300), f"the binomial distribution of {m} flips", "m")
+    weights = [tails**m]
+    for k in range(m):
+        weights.append(weights[-1] * (m - k) * heads // ((k + 1) * tails) if tails else k == m - 1)
+    return Dist.from_weights(as_domain(range(m + 1)), weights)
+
+
+def histogram(S: Sample) -> Dist:
+    if not S:
+        raise Undefined("an empty sample has no histogram")
+    spend(5 + len(S.domain) * (1 + len(S) // 100))
+    return Dist.from_weights(S.domain, S.counts)
+
+
+def tv(P: Dist, Q: Dist) -> Number:
+    spend(3 + len(P.domain) // 2)
+    excess = (p * Q.total - q * P.total for p, q in zip(P.weights, Q.weights, strict=True))
+    return divide(sum(gap for gap in excess if gap > 0), P.total * Q.total)
+
+
+def event_failure(D: Dist, A: Subset, m: int, eps: int | Fraction) -> Number:
+    """The number of draws in A is binomial."""
+    if m == 0:
+        raise Undefined("an empty sample has no histogram")
+    p = D.mass(A)
+    hits, low, high = binomial(m, p), m * (p - eps), m * (p + eps)
+    spend(2 * m)
+    return divide(sum(w for k, w in enumerate(hits.weights) if not low <= k <= high), hits.total)
