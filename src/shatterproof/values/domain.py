@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property, lru_cache
 from typing import Any, Self, TypeAlias
 
-from shatterproof.values.errors import InputError
+from shatterproof.values.errors import InputError, NotAPoint
 from shatterproof.values.work import spend
 
 MAX_POINTS = 1_000_000
@@ -45,7 +45,7 @@ class Domain(frozenset[Point]):
         try:
             return self.positions[x]
         except KeyError:
-            raise InputError(f"{x!r} is not a point of the domain {self}") from None
+            raise NotAPoint(f"{x!r} is not a point of the domain {self}") from None
 
     def mask(self, A: Iterable[Point]) -> int:
         """The set A as bits: bit i stands for the point at position i."""
@@ -106,7 +106,12 @@ def spanning(points: Iterable[Point], ambient: Domain | None = None) -> Domain:
 
 def labelled_domain(domain: Domain) -> Domain:
     """Each point with each label: (1, 0), (1, 1), (2, 0), ..."""
-    return Domain((x, y) for x in domain.points for y in (0, 1))
+    return _with_labels(domain.points)
+
+
+@lru_cache(maxsize=128)
+def _with_labels(points: tuple[Point, ...]) -> Domain:
+    return Domain((x, y) for x in points for y in (0, 1))
 
 
 def rank(x: Any) -> tuple[Any, ...]:

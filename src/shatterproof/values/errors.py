@@ -13,6 +13,10 @@ class Undefined(ShatterproofError, ArithmeticError):
     """The term has no value: a zero divisor, the logarithm of 0, an empty maximum."""
 
 
+class NotAPoint(InputError, Undefined):
+    """A value was asked about a point outside its domain."""
+
+
 class Undecided(ShatterproofError, ArithmeticError):
     """The term has a value, but it could not be told: a tie that balls do not settle."""
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from shatterproof.values.domain import Domain, ordered
 from shatterproof.values.numbers import Irrational, approximate
-from shatterproof.values.structures import Class, Dist, Function, Functions, Sample
+from shatterproof.values.structures import Class, Dist, Function, Functions, Listing, Sample
 
 _LONGEST_BIT_STRING = 64
 
@@ -27,10 +27,10 @@ def spell(value: Any) -> str:
             return json.dumps(value, ensure_ascii=not value.isprintable())
         case frozenset():
             return "{" + _each(ordered(value)) + "}"
+        case list() | Listing():
+            return f"[{_each(value)}]"
         case tuple():
             return f"({_each(value)}{',' * (len(value) == 1)})"
-        case list() | range():
-            return f"[{_each(value)}]"
         case Class() if len(value.domain) > _LONGEST_BIT_STRING:
             return f"Class([{_each(ordered(value.content))}], {_points(value.domain)})"
         case Class():

@@ -18,6 +18,10 @@ Row: TypeAlias = tuple[int | Fraction, ...]
 Member = TypeVar("Member")
 
 
+class Listing(tuple[Any, ...]):
+    """A list of the language: a tuple that is written with square brackets."""
+
+
 class Structure(ABC):
     """A value over a domain. Listing the same points in another order changes nothing."""
 

@@ -7,7 +7,7 @@ work, and spends the same whether or not a process-wide cache already holds the 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 
 from shatterproof.values.errors import OutOfReach
@@ -21,6 +21,7 @@ class Meter:
 
     limit: int
     used: int = 0
+    cited: set[str] = field(default_factory=set)  # the results that the work took on trust
 
     @property
     def left(self) -> int:
@@ -61,6 +62,13 @@ def metered(limit: int | None = None) -> Iterator[Meter]:
         _meter.reset(token)
         if outer is not None:
             outer.used += meter.used
+            outer.cited |= meter.cited
+
+
+def cite(result: str) -> None:
+    """Record that the value being computed rests on a result that is not checked here."""
+    if (meter := _meter.get()) is not None:
+        meter.cited.add(result)
 
 
 def announce(progress: str) -> None:

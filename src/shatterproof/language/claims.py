@@ -1,0 +1,131 @@
+"""A claim as it is typed: declarations, premises and a conclusion, with sorts inferred if need be."""
+
+import ast
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from shatterproof.language import build
+from shatterproof.language.definitions import Definition, Parameter
+from shatterproof.language.parser import KEYWORDS, Namespace, Parser
+from shatterproof.language.primitives import BUILTINS
+from shatterproof.language.sorts import RANGES, Variable, points_in
+from shatterproof.language.source import MAX_LENGTH, LanguageError, normalise, read, suggest
+from shatterproof.language.statements import Clause
+from shatterproof.language.terms import Term, Var
+
+MAX_VARIABLES = 20
+
+# The lecture's letters. A trailing digit changes nothing: H2 is a class.
+_LETTERS = {
+    "Class": "H G K", "Functions": "F", "Function": "f", "Dist": "D P Q", "Sample": "S",
+    "Subset": "A B C T", "Hypothesis": "h g target", "Point": "x y z", "Nat": "m n d k i j N",
+    "Unit": "eps epsilon delta gamma", "Probability": "p q",
+    "Real": "a b c r s t u v w eta theta mu",
+}  # fmt: skip
+_RANGE_OF_LETTER = {name: range_ for range_, names in _LETTERS.items() for name in names.split()}
+
+
+def declare(text: str) -> tuple[Variable, ...]:
+    """Read "H: Class, m, k: Nat"."""
+    text = normalise(text[:MAX_LENGTH])
+    variables: list[Variable] = []
+    waiting: list[str] = []
+    for part in re.finditer(r"[^,;]+", text):
+        name, _, range_ = (word.strip() for word in part[0].partition(":"))
+        if not name.isidentifier() or name in waiting or any(v.name == name for v in variables):
+            raise LanguageError('declare each name once, as in "H: Class"', text, part.start())
+        if len(variables) + len(waiting) == MAX_VARIABLES:
+            raise LanguageError(f"too many variables: the limit is {MAX_VARIABLES}")
+        waiting.append(name)
+        if range_ in RANGES:
+            variables += [Variable(each, range_) for each in waiting]
+            waiting = []
+        elif range_:
+            advice = suggest(range_, RANGES) or f"; the sorts are {', '.join(RANGES)}"
+            column = part.start() + part[0].rindex(range_)
+            raise LanguageError(f"there is no sort {range_[:40]}{advice}", text, column)
+    if waiting:
+        raise LanguageError(f'{waiting[-1]} needs a sort, as in "m: Nat"', text, len(text))
+    return tuple(variables)
+
+
+def scope_of(variables: Sequence[Variable]) -> dict[str, Term]:
+    return {v.name: Var(v.sort, v.name) for v in variables}
+
+
+def parse_claim(
+    claim: str,
+    namespace: Namespace,
+    variables: Sequence[Variable] | None = None,
+    given: Sequence[str] = (),
+    constants: Mapping[str, Term] | None = None,
+) -> Clause:
+    """The clause for a typed claim. Without `variables`, their sorts are inferred."""
+    trees, constants = [read(text) for text in (*given, claim)], constants or {}
+    undeclared = "is not declared; add it to --for"
+    if variables is None:
+        variables = _infer([tree for tree, _ in trees], {**namespace, **constants})
+        undeclared = "has no sort that follows from its use; declare it with --for"
+    scope = {**scope_of(variables), **constants}
+    *premises, conclusion = (
+        Parser(source, namespace, undeclared).condition(tree, scope) for tree, source in trees
+    )
+    return Clause.of([v for v in variables if v.name not in constants], premises, conclusion)
+
+
+def _infer(trees: Sequence[ast.expr], namespace: Namespace) -> list[Variable]:
+    uses: dict[str, list[Parameter]] = {}
+    for tree in trees:
+        for name, use in _free_names(
+            tree, frozenset({*namespace, *BUILTINS, *KEYWORDS}), namespace
+        ):
+            uses.setdefault(name, []).extend([use] if use else [])
+    variables = []
+    for name, parameters in uses.items():
+        letter = _RANGE_OF_LETTER.get(name.rstrip("0123456789_"))
+        if letter is None and len(name) > 2:  # more likely a typo than a variable
+            continue
+        candidates = [letter, *(p.range for p in parameters), "Nat", "Class"]
+        candidates = [c for c in candidates if c in RANGES] if letter or parameters else []
+        fitting = (c for c in candidates if c and all(_fits(c, p) for p in parameters))
+        if range_ := next(fitting, letter):
+            variables.append(Variable(name, range_))
+    if len(variables) > MAX_VARIABLES:
+        raise LanguageError(f"too many variables: the limit is {MAX_VARIABLES}")
+    return sorted(variables, key=lambda v: list(RANGES).index(v.range))
+
+
+def _fits(range_: str, parameter: Parameter) -> bool:
+    if range_ == "Point" and parameter.sort.is_number:
+        return False
+    x = build.convert(Var(RANGES[range_], "x"), parameter.sort.kind)
+    found = points_in(parameter.sort, x.sort)
+    return found is not None and (parameter.range != "Point" or range_ == "Point")
+
+
+def _free_names(
+    node: ast.AST, known: frozenset[str], namespace: Namespace, use: Parameter | None = None
+) -> Iterator[tuple[str, Parameter | None]]:
+    """Each free name, with the parameter that it is passed for."""
+    if isinstance(node, ast.Name):
+        if node.id not in known:
+            yield node.id, use
+        return
+    if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
+        name = node.func.id
+        if len(name) > 1 and name.rstrip("0123456789") not in _RANGE_OF_LETTER or name in "CO":
+            found = namespace.get(name, BUILTINS.get(name))
+            parameters = (
+                found.parameters if isinstance(found, Definition) and not found.rule else ()
+            )
+            for i, arg in enumerate(node.args):
+                use = parameters[i] if i < len(parameters) else None
+                yield from _free_names(arg, known, namespace, use)
+            return
+    children = list(ast.iter_child_nodes(node))
+    for loop in getattr(node, "generators", ()):
+        yield from _free_names(loop.iter, known, namespace)
+        known |= {n.id for n in ast.walk(loop.target) if isinstance(n, ast.Name)}
+        children = [child for child in children if child is not loop] + loop.ifs
+    for child in children:
+        yield from _free_names(child, known, namespace)

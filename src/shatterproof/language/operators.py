@@ -1,0 +1,177 @@
+"""What each operator and fold does to exact values."""
+
+import operator
+from collections.abc import Callable, Iterable, Sequence
+from functools import cmp_to_key, reduce
+from itertools import pairwise
+from typing import Any
+
+from shatterproof.language.terms import COMPARISONS, Op
+from shatterproof.values import numbers
+from shatterproof.values.domain import ordered
+from shatterproof.values.draws import Reliance, Samples
+from shatterproof.values.errors import InputError, NotAPoint, Undefined
+from shatterproof.values.structures import Dist, Function, Listing, Sample, SetStructure
+from shatterproof.values.work import spend
+
+Weighted = Iterable[tuple[Any, Any]]  # values with their weights
+
+RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
+    "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
+    "==": operator.eq, "!=": operator.ne,
+}  # fmt: skip
+_BY_SIZE = cmp_to_key(numbers.compare)
+
+
+def as_number(x: Any) -> Any:
+    """A point where a number is needed."""
+    if not isinstance(x, int):
+        raise InputError(f"the point {x!r} has a name, not a number, and so no order or sum")
+    return x
+
+
+def _floor_divide(a: Any, b: Any) -> int:
+    return numbers.floor(numbers.divide(a, b))
+
+
+def _least(values: Iterable[Any], pick: Callable[..., Any] = min) -> Any:
+    listed = list(values)
+    if not listed:
+        raise Undefined(f"the {pick.__name__}imum of nothing")
+    return pick(listed) if all(type(x) is int for x in listed) else pick(listed, key=_BY_SIZE)
+
+
+def _set(values: Iterable[Any]) -> frozenset[Any]:
+    found = frozenset(values)
+    if any(isinstance(x, numbers.Irrational) for x in found):  # unequal forms may be equal
+        for a, b in pairwise(sorted(found, key=_BY_SIZE)):
+            numbers.compare(a, b)
+    return found
+
+
+def _table(pairs: Iterable[tuple[Any, Any]]) -> Function:
+    listed = list(pairs)
+    return Function([value for _, value in listed], [x for x, _ in listed])
+
+
+def _index(S: Any, i: int) -> Any:
+    if not -len(S) <= i < len(S):
+        raise Undefined(f"there is no position {i} among {len(S)}; positions count from 0")
+    return S[i]
+
+
+def _slice(S: Any, start: int, stop: int) -> Any:
+    spend(len(S) // 20)
+    return S[start:stop] if isinstance(S, Sample) else Listing(S[start:stop])
+
+
+def _mass_at(D: Any, x: Any) -> Any:
+    if isinstance(D, Samples):
+        raise NotAPoint("for the probability of a sample write Pr(... for S in samples(D, m))")
+    return D.at(x)
+
+
+def _of_sets(combine: Callable[[Any, Any], Any], *, bare: bool = False) -> Callable[..., Any]:
+    def run(A: Any, B: Any) -> Any:
+        spend((len(A) + len(B)) // 8)
+        if isinstance(A, SetStructure):
+            spend(len(A) + len(B))
+            B = B.over(A.domain)
+            return combine(A.content, B.content) if bare else combine(A, B)
+        return combine(A, B)
+
+    return run
+
+
+_OPERATORS: dict[str, Callable[..., Any]] = {
+    "+": numbers.add,
+    "-": numbers.subtract,
+    "*": numbers.multiply,
+    "/": numbers.divide,
+    "//": _floor_divide,
+    "%": lambda a, b: numbers.subtract(a, numbers.multiply(b, _floor_divide(a, b))),
+    "**": numbers.power,
+    "neg": numbers.negate,
+    "abs": numbers.absolute,
+    "min": lambda *values: _least(values),
+    "max": lambda *values: _least(values, max),
+    "not": operator.not_,
+    "in": lambda x, A: x in A,
+    "mass": lambda D, A: D.mass(A) if isinstance(D, Dist) else _mass_at(D, A),
+    "index": _index,
+    "slice": _slice,
+    "tuple": lambda *values: values,
+    "list": lambda *values: Listing(values),
+    "set": lambda *values: _set(values),
+    "table": lambda *pairs: _table(pairs),
+}
+_SET_OPERATORS = {
+    "|": _of_sets(operator.or_),
+    "&": _of_sets(operator.and_, bare=True),
+    "-": _of_sets(operator.sub, bare=True),
+    **{op: _of_sets(relation, bare=True) for op, relation in RELATIONS.items()},
+}
+_APPLY: dict[str, Callable[[Any, Any], Any]] = {
+    "Function": Function.__call__,
+    "Set": lambda h, x: int(x in h),
+    "Dist": _mass_at,
+}
+ARITHMETIC = ("+", "-", "*", "/", "//", "%", "**", "neg", "abs", "min", "max", "<", "<=", ">", ">=")
+
+
+def meaning(term: Op) -> Callable[..., Any]:
+    """The function of an operator that evaluates all its arguments."""
+    kinds = [arg.sort.kind for arg in term.args]
+    if term.op == "apply":
+        return _APPLY[kinds[0]]
+    if term.op in _SET_OPERATORS and kinds[0] in ("Set", "Class", "Functions"):
+        return _SET_OPERATORS[term.op]
+    if term.op == "in" and kinds[0] == "Real":
+        return lambda x, A: any(x == a for a in A)
+    if term.op not in COMPARISONS:
+        return _OPERATORS[term.op]
+    relation = RELATIONS[term.op]
+    if "Real" in kinds:
+        return lambda a, b: relation(numbers.compare(a, b), 0)
+    return relation
+
+
+def _total(rows: Weighted) -> Any:
+    total: Any = 0
+    for value, weight in rows:
+        if type(value) is int is type(total) or type(value) is bool:
+            total += value * weight
+        else:
+            total = numbers.add(total, value if weight == 1 else numbers.multiply(value, weight))
+    return total
+
+
+FOLDS: dict[str, Callable[[Weighted], Any]] = {
+    "sum": _total,
+    "prod": lambda rows: reduce(numbers.multiply, (value for value, _ in rows), 1),
+    "min": lambda rows: _least(value for value, _ in rows),
+    "max": lambda rows: _least((value for value, _ in rows), max),
+    "all": lambda rows: all(value for value, _ in rows),
+    "any": lambda rows: any(value for value, _ in rows),
+    "set": lambda rows: _set(value for value, _ in rows),
+    "list": lambda rows: Listing(value for value, _ in rows),
+    "table": lambda rows: _table(value for value, _ in rows),
+}
+
+
+def members(
+    collection: Any, reliance: Reliance, *, merge: bool
+) -> tuple[Sequence[tuple[Any, Any]], Any]:
+    """The members with their weights, and the total. With `merge`, repeats become weight."""
+    match collection:
+        case Samples():
+            return collection.weighted(reliance)
+        case Dist():
+            pairs = zip(collection.domain.points, collection.weights, strict=True)
+            return [pair for pair in pairs if pair[1]], collection.total
+        case Sample() if merge and len(collection) > len(collection.domain):
+            pairs = zip(collection.domain.points, collection.counts, strict=True)
+            return [pair for pair in pairs if pair[1]], len(collection)
+        case frozenset():
+            collection = ordered(collection)
+    return [(x, 1) for x in collection], len(collection)

@@ -1,0 +1,271 @@
+"""From a Python syntax tree to a well-sorted term. Only the nodes named here are accepted."""
+
+import ast
+from collections.abc import Callable, Mapping, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from types import ModuleType
+from typing import Any, TypeVar
+
+from shatterproof.language import build
+from shatterproof.language.build import SortError, operation
+from shatterproof.language.definitions import Definition
+from shatterproof.language.primitives import BUILTINS, LEN, LITERALS
+from shatterproof.language.source import Source, read, suggest
+from shatterproof.language.terms import TRUE, Binder, Term, fresh
+from shatterproof.values.errors import InputError
+from shatterproof.values.numbers import Exact, exact
+from shatterproof.values.structures import Listing
+
+Namespace = Mapping[str, Any]  # definitions and constant values, by name
+Scope = Mapping[str, Term]  # variables, and names for terms
+T = TypeVar("T")
+
+MAX_DECIMAL_EXPONENT = 10_000
+FOLDS = ("sum", "prod", "min", "max", "all", "any", "E", "Pr", "set", "list")
+KEYWORDS = (*FOLDS, "abs", "implies")
+
+_OPERATORS: dict[type, str] = {
+    ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%",
+    ast.Pow: "**", ast.BitOr: "|", ast.BitAnd: "&", ast.And: "and", ast.Or: "or", ast.Not: "not",
+    ast.USub: "neg", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==",
+    ast.NotEq: "!=", ast.In: "in", ast.NotIn: "in", ast.Tuple: "tuple", ast.List: "list",
+    ast.Set: "set", ast.ListComp: "list", ast.SetComp: "set",
+}  # fmt: skip
+_ADVICE = {
+    "log": "log has no agreed base; write ln or log2",
+    "lg": "write log2",
+    "C": "write binom(m, k)",
+    "comb": "write binom(m, k)",
+    "choose": "write binom(m, k)",
+    "pi": "the growth function is growth(H, m)",
+    "π": "the growth function is growth(H, m)",
+    "sup": "write max",
+    "P": "a probability is Pr(... for x in D)",
+    "O": "an O() cannot be checked until it has a constant",
+    "true": "write True",
+    "false": "write False",
+}
+
+
+def parse(text: str, namespace: Namespace, scope: Scope | None = None) -> Term:
+    """The term that `text` spells."""
+    tree, source = read(text)
+    return Parser(source, namespace).term(tree, scope or {})
+
+
+def frozen(value: Any) -> Any:
+    """A Python value as the interpreter holds it. A float is refused."""
+    match value:
+        case bool() | str() | frozenset():
+            return value
+        case set():
+            return frozenset(map(frozen, value))
+        case list() | range() | Listing():
+            return Listing(map(frozen, value))
+        case tuple():
+            return tuple(map(frozen, value))
+    is_number = isinstance(value, float | Fraction | Exact) or hasattr(value, "__index__")
+    return exact(value) if is_number else value
+
+
+class Parser:
+    def __init__(self, source: Source, namespace: Namespace, undeclared: str = "") -> None:
+        self.source, self.namespace = source, namespace
+        self.undeclared = undeclared  # what to say of a name that may be a missing variable
+
+    def at(self, node: ast.expr, parts: Sequence[ast.expr], make: Callable[[], T]) -> T:
+        """Build a term, and point a sort error at the node or at the part that is to blame."""
+        try:
+            return make()
+        except SortError as error:
+            blamed = node if error.culprit is None or not parts else parts[error.culprit]
+            raise self.source.error(str(error), blamed) from None
+
+    def _apply(self, op: str, node: ast.expr, parts: Sequence[ast.expr], scope: Scope) -> Term:
+        args = [self.term(part, scope) for part in parts]
+        return self.at(node, parts, lambda: operation(op, *args))
+
+    def condition(self, node: ast.expr, scope: Scope) -> Term:
+        term = self.term(node, scope)
+        return self.at(node, (), lambda: build.condition(term))
+
+    def term(self, node: ast.expr, scope: Scope) -> Term:
+        match node:
+            case ast.Constant(value=bool() | int() | str()):
+                return build.constant(node.value)
+            case ast.Constant(value=float()):
+                return self._decimal(node)
+            case ast.Name() if node.id in scope:
+                return scope[node.id]
+            case ast.Name() | ast.Attribute():
+                return self._constant(node)
+            case ast.UnaryOp(op=ast.UAdd()):
+                return self.term(node.operand, scope)
+            case ast.UnaryOp() if type(node.op) in _OPERATORS:
+                return self._apply(_OPERATORS[type(node.op)], node, [node.operand], scope)
+            case ast.BinOp() if type(node.op) in _OPERATORS:
+                return self._apply(_OPERATORS[type(node.op)], node, [node.left, node.right], scope)
+            case ast.BoolOp():
+                return self._apply(_OPERATORS[type(node.op)], node, node.values, scope)
+            case ast.Compare() if all(type(op) in _OPERATORS for op in node.ops):
+                return self._comparison(node, scope)
+            case ast.IfExp():
+                return self._apply("if", node, [node.test, node.body, node.orelse], scope)
+            case ast.Tuple() | ast.List() | ast.Set():
+                return self._apply(_OPERATORS[type(node)], node, node.elts, scope)
+            case ast.Dict() if all(node.keys):
+                pairs = [_pair(k, v) for k, v in zip(node.keys, node.values, strict=True) if k]
+                return self._apply("table" if pairs else "set", node, pairs, scope)
+            case ast.ListComp() | ast.SetComp():
+                return self._fold(_OPERATORS[type(node)], node, node.elt, node.generators, scope)
+            case ast.DictComp():
+                entry = _pair(node.key, node.value)
+                return self._fold("table", node, entry, node.generators, scope)
+            case ast.Subscript(slice=ast.Slice(lower=lower, upper=upper, step=None)):
+                S = self.term(node.value, scope)
+                start = self.term(lower, scope) if lower else build.constant(0)
+                stop = self.term(upper, scope) if upper else None
+                return self.at(
+                    node, (), lambda: operation("slice", S, start, stop or build.call(LEN, [S]))
+                )
+            case ast.Subscript():
+                if isinstance(node.value, ast.Name) and node.value.id in ("E", "Pr"):
+                    raise self.source.error(f"write {node.value.id}(... for x in D)", node)
+                return self._apply("index", node, [node.value, node.slice], scope)
+            case ast.Call(keywords=[]):
+                return self._call(node, scope)
+            case ast.Call():
+                raise self.source.error("give arguments by position, and write == to compare", node)
+            case ast.GeneratorExp():
+                raise self.source.error(f"a generator goes inside {', '.join(FOLDS)}", node)
+        raise self.source.error("this is not part of the statement language", node)
+
+    def _decimal(self, node: ast.Constant) -> Term:
+        text = self.source.segment(node)
+        exponent = text.lower().partition("e")[2] or "0"
+        if len(exponent) > 10 or abs(int(exponent)) + len(text) > MAX_DECIMAL_EXPONENT:
+            raise self.source.error("this number has too many digits", node)
+        return build.constant(exact(Fraction(Decimal(text))), text)
+
+    def _look_up(self, node: ast.expr) -> Any:
+        """What a name stands for outside the claim: a definition, a value, or None."""
+        if isinstance(node, ast.Attribute):
+            module = self._look_up(node.value)
+            return getattr(module, node.attr, None) if isinstance(module, ModuleType) else None
+        if not isinstance(node, ast.Name):
+            return None
+        found = self.namespace.get(node.id, BUILTINS.get(node.id))
+        return LITERALS.get(found, found) if isinstance(found, type) else found
+
+    def _unknown(self, node: ast.expr, *, called: bool) -> Exception:
+        if not isinstance(node, ast.Name):
+            return self.source.error("attributes are not part of the statement language", node)
+        name = node.id
+        if name in KEYWORDS:
+            return self.source.error(f"{name} needs arguments, as in {name}(...)", node)
+        if name in _ADVICE and (called or len(name) > 1):
+            return self.source.error(_ADVICE[name], node)
+        nearest = suggest(name, [*self.namespace, *BUILTINS, *KEYWORDS])
+        if called:
+            return self.source.error(f"there is no function {name[:40]}{nearest}", node)
+        reason = self.undeclared or "is not defined"
+        return self.source.error(f"{name[:40]} {reason}{nearest * (len(name) > 2)}", node)
+
+    def _constant(self, node: ast.Name | ast.Attribute) -> Term:
+        found, name = self._look_up(node), _name(node)
+        if found is None:
+            raise self._unknown(node, called=False)
+        if isinstance(found, Definition):
+            if found.parameters:
+                raise self.source.error(f"{name} needs arguments: {found.signature}", node)
+            return build.call(found, [])
+        try:
+            return build.constant(frozen(found), name)
+        except InputError as error:
+            raise self.source.error(f"{name} cannot be used here: {error}", node) from None
+
+    def _comparison(self, node: ast.Compare, scope: Scope) -> Term:
+        nodes = [node.left, *node.comparators]
+        sides = [self.term(side, scope) for side in nodes]
+
+        def link(i: int) -> Term:
+            op = _OPERATORS[type(node.ops[i])]
+            term = self.at(nodes[i], nodes[i:], lambda: operation(op, *sides[i : i + 2]))
+            return operation("not", term) if isinstance(node.ops[i], ast.NotIn) else term
+
+        links = [link(i) for i in range(len(node.ops))]
+        return links[0] if len(links) == 1 else operation("and", *links)
+
+    def _call(self, node: ast.Call, scope: Scope) -> Term:
+        name = _name(node.func)
+        if name not in scope or isinstance(node.func, ast.Attribute):
+            found = self._look_up(node.func)
+            if isinstance(found, Definition) and found.parameters:
+                args = [self.term(arg, scope) for arg in node.args]
+                return self.at(node, node.args, lambda: build.call(found, args))
+            if name in KEYWORDS:
+                return self._keyword(name, node, scope)
+            if name and found is None:
+                raise self._unknown(node.func, called=True)
+            if name and getattr(found, "__code__", None):
+                reason = f"{name} is plain Python; mark it @definition, or @definition(python=True)"
+                raise self.source.error(reason, node)
+        if len(node.args) != 1:
+            point = ast.copy_location(ast.Tuple(node.args, ast.Load()), node)
+            return self._apply("apply", node, [node.func, point], scope)
+        return self._apply("apply", node, [node.func, *node.args], scope)
+
+    def _keyword(self, name: str, node: ast.Call, scope: Scope) -> Term:
+        match name, node.args:
+            case _, [ast.GeneratorExp() as g] if name in FOLDS:
+                return self._fold(name, node, g.elt, g.generators, scope)
+            case ("abs", [_]) | ("implies", [_, _]) | ("min" | "max", [_, _, *_]) | ("set", []):
+                return self._apply(name, node, node.args, scope)
+            case _, [collection] if name in FOLDS and name != "Pr":
+                source = self.term(collection, scope)
+                if source.sort.member is not None:
+                    (x,) = build.bind([fresh("x", source.free)], source)
+                    return self.at(node, (), lambda: build.fold(name, x, [Binder((x,), source)]))
+        usage = {"abs": "abs(x)", "implies": "implies(premise, conclusion)"}
+        over = "S in samples(D, m)" if name in ("E", "Pr") else "x in A"
+        raise self.source.error(f"write {usage.get(name, f'{name}(... for {over})')}", node)
+
+    def _fold(
+        self,
+        kind: str,
+        node: ast.expr,
+        body: ast.expr,
+        loops: list[ast.comprehension],
+        scope: Scope,
+    ) -> Term:
+        binders = []
+        for loop in loops:
+            binder, scope = self._binder(loop, scope)
+            binders.append(binder)
+        term = self.term(body, scope)
+        return self.at(node, (), lambda: build.fold(kind, term, binders))
+
+    def _binder(self, loop: ast.comprehension, scope: Scope) -> tuple[Binder, Scope]:
+        targets = loop.target.elts if isinstance(loop.target, ast.Tuple) else [loop.target]
+        written = [target.id for target in targets if isinstance(target, ast.Name)]
+        if loop.is_async or len(written) < max(len(targets), 1):
+            raise self.source.error("`for` takes a name, or names with commas", loop.target)
+        # A named term is put in where it is used, so its variables must not be captured.
+        taken = frozenset().union(*(t.free for name, t in scope.items() if name not in written))
+        names = [fresh(x, taken.union(written)) if x in taken else x for x in written]
+        source = self.term(loop.iter, scope)
+        variables = self.at(loop.iter, (), lambda: build.bind(names, source))
+        inner = {**scope, **dict(zip(written, variables, strict=True))}
+        tests = [self.condition(test, inner) for test in loop.ifs]
+        condition = operation("and", *tests) if len(tests) > 1 else next(iter(tests), TRUE)
+        return Binder(variables, source, condition), inner
+
+
+def _name(node: ast.expr) -> str:
+    name = node.attr if isinstance(node, ast.Attribute) else getattr(node, "id", "")
+    return "set" if name == "frozenset" else name  # Python needs it for a set inside a set
+
+
+def _pair(key: ast.expr, value: ast.expr) -> ast.expr:
+    return ast.copy_location(ast.Tuple([key, value], ast.Load()), key)

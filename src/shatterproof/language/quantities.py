@@ -1,0 +1,127 @@
+"""@definition: a quantity of the language that is also an ordinary Python function."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, Generic, TypeVar, overload
+
+from shatterproof.language import build
+from shatterproof.language.bodies import Body
+from shatterproof.language.definitions import Definition, Parameter
+from shatterproof.language.interpreter import Interpreter
+from shatterproof.language.parser import frozen
+from shatterproof.language.sorts import Sort, join, points_in, sort_of
+from shatterproof.values.errors import InputError, ShatterproofError
+from shatterproof.values.numbers import guarded
+from shatterproof.values.spelling import spell
+from shatterproof.values.structures import Structure
+from shatterproof.values.work import metered, spend
+
+R = TypeVar("R", covariant=True)
+_PYTHON_CALL_STEPS = 30
+
+
+class Quantity(Definition, Generic[R]):
+    """Calling one runs its fast path or the interpreter, never its body as Python."""
+
+    def __init__(self, function: Callable[..., R], *, primitive: bool, **options: Any) -> None:
+        # The source is read on first use, which keeps `import shatterproof` quick.
+        self._function = function
+        self.name, self.doc = function.__name__, inspect.getdoc(function) or ""
+        self.read_body = None if primitive else lambda: Body(function).term(self)
+        self.overloads = []
+        vars(self).update(options)
+        self.__name__, self.__doc__, self.__wrapped__ = self.name, self.doc, function
+        self.__module__ = function.__module__
+
+    @cached_property
+    def _header(self) -> Body:
+        return Body(self._function)
+
+    @cached_property
+    def parameters(self) -> tuple[Parameter, ...]:  # type: ignore[override]
+        return self._header.parameters()
+
+    @cached_property
+    def result(self) -> Sort:  # type: ignore[override]
+        return self._header.result()
+
+    def __call__(self, *args: Any, **named: Any) -> R:
+        if named:
+            args = inspect.signature(self._function).bind(*args, **named).args
+        home = next((arg.domain for arg in args if isinstance(arg, Structure)), None)
+        with metered():
+            term = build.call(self, [build.constant(frozen(arg)) for arg in args])
+            value: R = guarded(Interpreter().evaluate(term, domain=home))
+        return value
+
+
+@overload
+def definition(function: Callable[..., R], /) -> Quantity[R]: ...
+@overload
+def definition(
+    *,
+    fast: Callable[..., Any] | None = None,
+    python: bool = False,
+    ignores_order: bool = False,
+    new_domain: bool = False,
+) -> Callable[[Callable[..., R]], Quantity[R]]: ...
+def definition(
+    function: Callable[..., Any] | None = None,
+    /,
+    *,
+    fast: Callable[..., Any] | None = None,
+    python: bool = False,
+    ignores_order: bool = False,
+    new_domain: bool = False,
+) -> Any:
+    """Define a quantity. Its body is its specification, its z3 encoding and its text.
+
+    `fast` is a Python function that gives the same value sooner. With `python=True` the body itself
+    is plain Python: it is sampled and enumerated, but z3 and proofs cannot see inside.
+    `ignores_order` promises that the order of a sample does not matter, and `new_domain` says that
+    the result lives on other points than the arguments.
+    """
+
+    def decorate(f: Callable[..., Any]) -> Quantity[Any]:
+        quantity = Quantity(f, primitive=python, ignores_order=ignores_order, new_domain=new_domain)
+        if outside := (f if python else fast):
+            quantity.run = _guarding(outside, quantity)
+        return quantity
+
+    return decorate(function) if function else decorate
+
+
+def builtin(**options: Any) -> Callable[[Callable[..., R]], Quantity[R]]:
+    """Like `definition`, for the vocabulary: a fast path here is exact and charges for itself."""
+    return lambda function: Quantity(function, primitive=False, **options)
+
+
+def primitive(**options: Any) -> Callable[[Callable[..., R]], Quantity[R]]:
+    """A quantity of the vocabulary that has no body in the language."""
+    return lambda function: Quantity(function, primitive=True, run=function, **options)
+
+
+def _guarding(function: Callable[..., Any], quantity: Definition) -> Callable[..., Any]:
+    """Run a user's Python: no float gets in or out, and its result must be of the stated sort."""
+
+    def run(*args: Any) -> Any:
+        spend(_PYTHON_CALL_STEPS)
+        try:
+            value = frozen(function(*map(guarded, args)))
+            sort = sort_of(value)
+        except ShatterproofError as error:
+            if isinstance(error, InputError):
+                raise InputError(f"in {quantity.name}: {error}") from error
+            raise
+        except Exception as error:
+            call = f"{quantity.name}({', '.join(map(spell, args))})"
+            raise InputError(f"{call} raised {type(error).__name__}: {error}") from error
+        result = quantity.result
+        if join(sort, result) != result if result.is_number else points_in(result, sort) is None:
+            raise InputError(f"{quantity.name} returned {spell(value)}, which is not a {result}")
+        return value
+
+    return run

@@ -1,0 +1,130 @@
+"""Statements: inert values that every engine, the prover and the displays read."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from types import ModuleType
+
+from shatterproof.language.render import Binding, render
+from shatterproof.language.sorts import Variable
+from shatterproof.language.terms import Const, Op, Term, conjuncts, walk
+from shatterproof.values.domain import Domain
+from shatterproof.values.structures import Structure
+
+HOLDS, REFUTED = "holds", "refuted"
+FINDINGS = ("error", "side condition", "informal", "typo")
+
+
+@dataclass(frozen=True)
+class Clause:
+    """For all values of the variables that meet the premises, the conclusion holds."""
+
+    variables: tuple[Variable, ...]
+    premises: tuple[Term, ...]
+    conclusion: Term
+    name: str = ""
+    expected: str = HOLDS
+    quantities: tuple[tuple[str, Term], ...] = ()  # the names that the author gave to subterms
+
+    @classmethod
+    def of(
+        cls,
+        variables: Iterable[Variable],
+        premises: Sequence[Term],
+        conclusion: Term,
+        name: str = "",
+        expected: str = HOLDS,
+        quantities: Mapping[str, Term] | None = None,
+    ) -> Clause:
+        """A clause with each premise on its own, over just the variables that it mentions."""
+        while isinstance(conclusion, Op) and conclusion.op == "implies":
+            premises, conclusion = [*premises, conclusion.args[0]], conclusion.args[1]
+        split = tuple(part for premise in premises for part in conjuncts(premise))
+        subterms = [t for term in (*split, conclusion) for t in walk(term)]
+        free = conclusion.free.union(*(premise.free for premise in split))
+        named = tuple((n, t) for n, t in (quantities or {}).items() if t.children and t in subterms)
+        used = tuple(v for v in variables if v.name in free)
+        return cls(used, split, conclusion, name, expected, named)
+
+    @property
+    def terms(self) -> tuple[Term, ...]:
+        return (*self.premises, self.conclusion)
+
+    @cached_property
+    def has_points(self) -> bool:
+        """Whether any variable lives on the shared domain."""
+        return any(not v.sort.is_number for v in self.variables)
+
+    @cached_property
+    def fixed_domain(self) -> Domain | None:
+        """The domain of the constants, which the variables must then share."""
+        constants = (t.value for term in self.terms for t in walk(term) if isinstance(t, Const))
+        return next((c.domain for c in constants if isinstance(c, Structure)), None)
+
+    @property
+    def names(self) -> dict[Term, str]:
+        return {term: name for name, term in self.quantities}
+
+    @property
+    def declarations(self) -> str:
+        return ", ".join(map(str, self.variables))
+
+    def text(self, *, named: bool = False) -> str:
+        """The claim as one expression; with `named`, in the author's abbreviations."""
+        names = self.names if named else None
+        if not self.premises:
+            return render(self.conclusion, names)
+        inner = Binding.NOT if len(self.premises) > 1 else Binding.IF
+        premises = " and ".join(render(p, names, inner) for p in self.premises)
+        return f"implies({premises}, {render(self.conclusion, names)})"
+
+
+@dataclass(frozen=True, eq=False)
+class Statement:
+    """A theorem, an erratum or a typed claim: clauses, and what a reader is told about them."""
+
+    id: str
+    clauses: tuple[Clause, ...]
+    doc: str = ""
+    cites: str = ""
+    expected: str = HOLDS
+    finding: str = ""  # how the printed source falls short: one of FINDINGS
+    repaired_by: str = ""
+    proof: Path | None = None
+    given: Mapping[str, str] = field(default_factory=dict)  # a witness that no search reaches
+    measured_at: Mapping[str, str] = field(default_factory=dict)  # where to find the true least m
+    file: str = ""
+    line: int = 0
+
+    @property
+    def summary(self) -> str:
+        """The first paragraph of the docstring."""
+        return " ".join(self.doc.split("\n\n")[0].split())
+
+    @property
+    def remark(self) -> str:
+        """The rest of the docstring."""
+        return " ".join(self.doc.partition("\n\n")[2].split())
+
+    @property
+    def asserted(self) -> tuple[Clause, ...]:
+        """The clauses that the verdict is about: all but a theorem's printed form."""
+        return tuple(clause for clause in self.clauses if clause.expected == self.expected)
+
+    def __str__(self) -> str:
+        return " and ".join(
+            clause.text() if clause.premises or len(self.asserted) == 1 else f"({clause.text()})"
+            for clause in self.asserted
+        )
+
+    def __repr__(self) -> str:
+        return f"<{self.id}: {self}>"
+
+
+def statements_in(module: ModuleType) -> list[Statement]:
+    """The statements that a module defines, in order; not those that it imports."""
+    found = (value for value in vars(module).values() if isinstance(value, Statement))
+    return [s for s in dict.fromkeys(found) if s.file == getattr(module, "__file__", s.file)]
