@@ -1,0 +1,310 @@
+"""Infinite classes: a membership formula over real points and parameters, decided by z3."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import pairwise, product
+from typing import Any, ClassVar
+
+from shatterproof.language.interpreter import Interpreter
+from shatterproof.language.render import render
+from shatterproof.language.sorts import FAMILY, Sort
+from shatterproof.language.terms import Term
+from shatterproof.smt import formulas as F
+from shatterproof.smt.encoder import Encoder
+from shatterproof.smt.formulas import Unsupported
+from shatterproof.smt.polynomials import DEPENDENCE, dimension_bound
+from shatterproof.smt.solver import Answer, Model, Solver, is_linear
+from shatterproof.values.errors import InputError, Undecided, Undefined
+from shatterproof.values.work import announce, cite, steps_left
+
+MAX_DIMENSION = 8
+QUERY_STEPS = 2_000_000
+
+Vector = tuple[int | Fraction, ...]
+Labelling = tuple[bool, ...]
+
+
+@dataclass(frozen=True)
+class Family:
+    """The sets {point : member}, one for each choice of real parameters.
+
+    Where `member` is undefined, the point is outside the set.
+    """
+
+    point: tuple[str, ...]
+    parameters: tuple[str, ...]
+    member: Term
+    sort: ClassVar[Sort] = FAMILY
+
+    def __repr__(self) -> str:
+        point, parameters = ", ".join(self.point), ", ".join(self.parameters)
+        return f"the sets of ({point}) with {render(self.member)}, for real {parameters}"
+
+    def environment(self, point: Sequence[Any], parameters: Sequence[Any]) -> dict[str, Any]:
+        return dict(zip(self.point + self.parameters, (*point, *parameters), strict=True))
+
+    def holds(self, point: Vector, parameters: Vector) -> bool:
+        try:
+            return bool(Interpreter().evaluate(self.member, self.environment(point, parameters)))
+        except Undefined:
+            return False
+
+    def vector(self, point: Any) -> Vector:
+        """A point as the user writes it, a number or a tuple, as its coordinates."""
+        vector = tuple(point) if isinstance(point, tuple) else (point,)
+        if len(vector) != len(self.point) or not all(isinstance(x, int | Fraction) for x in vector):
+            raise InputError(f"a point of this family is {len(self.point)} rational number(s)")
+        return vector
+
+
+@dataclass(frozen=True)
+class Shattering:
+    """Points, and for each labelling of them the parameters of a set that gives it."""
+
+    points: tuple[Vector, ...]
+    hypotheses: dict[Labelling, Vector]
+
+
+@dataclass(frozen=True)
+class Dimension:
+    """A shattered set, and whether it is known that no larger one exists."""
+
+    shattering: Shattering
+    decided: bool
+    reason: str  # why no larger set is shattered, or why that is not known
+    assumes: tuple[str, ...] = ()
+
+    @property
+    def vc(self) -> int:
+        return len(self.shattering.points)
+
+
+class _Questions:
+    """What z3 is asked about one family. Each labelling gets its own copy of the parameters."""
+
+    def __init__(self, family: Family) -> None:
+        self.family, self.solver, self.encoder = family, Solver(), Encoder()
+        self.member = self.encoder.prepare(family.member)
+
+    def unknown_points(self, m: int, *, distinct: bool) -> tuple[list[Any], Any]:
+        """m points in order of their first coordinate, which loses nothing."""
+        points = [tuple(F.real() for _ in self.family.point) for _ in range(m)]
+        order = "<" if distinct and len(self.family.point) == 1 else "<="
+        return points, F.every(F.compare(order, p[0], q[0]) for p, q in pairwise(points))
+
+    def gives(self, points: Sequence[Any], labelling: Labelling) -> tuple[tuple[Any, ...], Any]:
+        parameters = tuple(F.real() for _ in self.family.parameters)
+        agreements = []
+        for point, label in zip(points, labelling, strict=True):
+            env = self.family.environment(point, parameters)
+            inside, fault = self.encoder.observe(lambda env=env: self.member(env), False)  # type: ignore[misc]
+            agreements.append(F.iff(F.both(inside, F.no(fault)), label))
+        return parameters, F.every(agreements)
+
+    def realise(
+        self, points: Sequence[Any], side: Any, labellings: Sequence[Labelling], at_least: int
+    ) -> Answer:
+        """Points and parameters for `at_least` of the labellings, replayed exactly."""
+        copies = {labelling: self.gives(points, labelling) for labelling in labellings}
+        given = [formula for _, formula in copies.values()]
+        count = F.total(F.choice(formula, 1, 0) for formula in given)
+        enough = F.every(given) if at_least == len(given) else F.compare(">=", count, at_least)
+
+        def replay(model: Model) -> Shattering | None:
+            def values(xs: Sequence[Any]) -> Vector:
+                return tuple(model(x) if isinstance(x, F.Sym) else x for x in xs)
+
+            found = tuple(map(values, points))
+            chosen = (values(parameters) for parameters, _ in copies.values())
+            seen = {tuple(self.family.holds(x, theta) for x in found): theta for theta in chosen}
+            seen = {labelling: seen[labelling] for labelling in labellings if labelling in seen}
+            return Shattering(found, seen) if len(seen) >= at_least else None
+
+        return self.solver.solve(F.both(side, enough), replay, min(QUERY_STEPS, steps_left()))
+
+    def is_linear(self) -> bool:
+        return is_linear(self.gives(self.unknown_points(1, distinct=True)[0], (True,))[1])
+
+    def shatter(self, d: int) -> Answer:
+        points, ordered = self.unknown_points(d, distinct=True)
+        everything = _labellings(d)
+        # A few alternating labellings are often impossible already, and far cheaper to refute.
+        hardest = sorted(everything, key=lambda l: -sum(a != b for a, b in pairwise(l)))
+        for labellings in (hardest[:2], everything) if d > 2 else (everything,):
+            answer = self.realise(points, ordered, labellings, len(labellings))
+            if answer.status == "unsat":
+                break
+        return answer
+
+
+def _labellings(m: int) -> list[Labelling]:
+    return list(product((False, True), repeat=m))
+
+
+def dimensions(family: Family) -> Iterator[Dimension]:
+    """Ever better answers to the family's VC dimension; the last is the best."""
+    best = Shattering((), {(): (0,) * len(family.parameters)})
+    questions, bound = _Questions(family), dimension_bound(family.member, family.point)
+    for d in range(1, MAX_DIMENSION + 2):
+        yield Dimension(best, False, "the search was stopped")
+        announce(f"{d - 1} point(s) are shattered; trying {d}")
+        if bound is not None and d > bound and not questions.is_linear():
+            reason = f"the sets are cut out by {bound} functions of the point"
+            yield Dimension(best, True, reason, (DEPENDENCE,))
+            return
+        try:
+            answer = questions.shatter(d)
+        except Unsupported as error:
+            answer = Answer("unknown", reason=f"no encoding for {error}")
+        if answer.status == "unsat":
+            yield Dimension(best, True, f"z3 shows that no {d} real point(s) are shattered")
+            return
+        if answer.status == "unknown":
+            yield Dimension(best, False, f"z3 did not decide {d} point(s): {answer.reason}")
+            return
+        best = answer.found
+    yield Dimension(best, False, f"sets of more than {MAX_DIMENSION + 1} points are not tried")
+
+
+def vc(self) -> int:
+    return len(self.shattering.points)
+
+
+class _Questions:
+    """What z3 is asked about one family. Each labelling gets its own copy of the parameters."""
+
+    def __init__(self, family: Family) -> None:
+        self.family, self.solver, self.encoder = family, Solver(), Encoder()
+        self.member = self.encoder.prepare(family.member)
+
+    def unknown_points(self, m: int, *, distinct: bool) -> tuple[list[Any], Any]:
+        """m points in order of their first coordinate, which loses nothing."""
+        points = [tuple(F.real() for _ in self.family.point) for _ in range(m)]
+        order = "<" if distinct and len(self.family.point) == 1 else "<="
+        return points, F.every(F.compare(order, p[0], q[0]) for p, q in pairwise(points))
+
+    def gives(self, points: Sequence[Any], labelling: Labelling) -> tuple[tuple[Any, ...], Any]:
+        parameters = tuple(F.real() for _ in self.family.parameters)
+        agreements = []
+        for point, label in zip(points, labelling, strict=True):
+            env = self.family.environment(point, parameters)
+            inside, fault = self.encoder.observe(lambda env=env: self.member(env), False)  # type: ignore[misc]
+            agreements.append(F.iff(F.both(inside, F.no(fault)), label))
+        return parameters, F.every(agreements)
+
+    def realise(
+        self, points: Sequence[Any], side: Any, labellings: Sequence[Labelling], at_least: int
+    ) -> Answer:
+        """Points and parameters for `at_least` of the labellings, replayed exactly."""
+        copies = {labelling: self.gives(points, labelling) for labelling in labellings}
+        given = [formula for _, formula in copies.values()]
+        count = F.total(F.choice(formula, 1, 0) for formula in given)
+        enough = F.every(given) if at_least == len(given) else F.compare(">=", count, at_least)
+
+        def replay(model: Model) -> Shattering | None:
+            def values(xs: Sequence[Any]) -> Vector:
+                return tuple(model(x) if isinstance(x, F.Sym) else x for x in xs)
+
+            found = tuple(map(values, points))
+            chosen = (values(parameters) for parameters, _ in copies.values())
+            seen = {tuple(self.family.holds(x, theta) for x in found): theta for theta in chosen}
+            seen = {labelling: seen[labelling] for labelling in labellings if labelling in seen}
+            return Shattering(found, seen) if len(seen) >= at_least else None
+
+        return self.solver.solve(F.both(side, enough), replay, min(QUERY_STEPS, steps_left()))
+
+    def is_linear(self) -> bool:
+        return is_linear(self.gives(self.unknown_points(1, distinct=True)[0], (True,))[1])
+
+    def shatter(self, d: int) -> Answer:
+        points, ordered = self.unknown_points(d, distinct=True)
+        everything = _labellings(d)
+        # A few alternating labellings are often impossible already, and far cheaper to refute.
+        hardest = sorted(everything, key=lambda l: -sum(a != b for a, b in pairwise(l)))
+        for labellings in (hardest[:2], everything) if d > 2 else (everything,):
+            answer = self.realise(points, ordered, labellings, len(labellings))
+            if answer.status == "unsat":
+                break
+        return answer
+
+
+def _labellings(m: int) -> list[Labelling]:
+    return list(product((False, True), repeat=m))
+
+
+def dimensions(family: Family) -> Iterator[Dimension]:
+    """Ever better answers to the family's VC dimension; the last is the best."""
+    best = Shattering((), {(): (0,) * len(family.parameters)})
+    questions, bound = _Questions(family), dimension_bound(family.member, family.point)
+    for d in range(1, MAX_DIMENSION + 2):
+        yield Dimension(best, False, "the search was stopped")
+        announce(f"{d - 1} point(s) are shattered; trying {d}")
+        if bound is not None and d > bound and not questions.is_linear():
+            reason = f"the sets are cut out by {bound} functions of the point"
+            yield Dimension(best, True, reason, (DEPENDENCE,))
+            return
+        try:
+            answer = questions.shatter(d)
+        except Unsupported as error:
+            answer = Answer("unknown", reason=f"no encoding for {error}")
+        if answer.status == "unsat":
+            yield Dimension(best, True, f"z3 shows that no {d} real point(s) are shattered")
+            return
+        if answer.status == "unknown":
+            yield Dimension(best, False, f"z3 did not decide {d} point(s): {answer.reason}")
+            return
+        best = answer.found
+    yield Dimension(best, False, f"sets of more than {MAX_DIMENSION + 1} points are not tried")
+
+
+def _is_linear(family: Family) -> bool:
+    from shatterproof.smt.solver import is_linear
+
+    questions = _Questions(family)
+    return is_linear(questions.gives(questions.unknown_points(1, distinct=True)[0], (True,))[1])
+
+
+def vc(family: Family) -> int:
+    *_, found = dimensions(family)
+    if not found.decided:
+        raise Undecided(f"the VC dimension is at least {found.vc}, but {found.reason}")
+    for result in found.assumes:
+        cite(result)
+    return found.vc
+
+
+def _decided(answer: Answer) -> Shattering | None:
+    if answer.status == "unknown":
+        raise Undecided(f"z3 did not decide a question about the family: {answer.reason}")
+    return answer.found  # type: ignore[no-any-return]
+
+
+def growth(family: Family, m: int) -> int:
+    """The most labellings that the family gives to m real points."""
+    if m > MAX_DIMENSION:
+        raise InputError(f"the growth function of a family is computed up to m = {MAX_DIMENSION}")
+    questions, best = _Questions(family), 1
+    points, ordered = questions.unknown_points(m, distinct=True)
+    while best < 2**m:
+        found = _decided(questions.realise(points, ordered, _labellings(m), best + 1))
+        if found is None:
+            break
+        best = len(found.hypotheses)
+    return best
+
+
+def labellings(family: Family, points: Sequence[Any]) -> dict[Labelling, Vector]:
+    """Each labelling that the family gives to these points, with parameters that give it."""
+    vectors, questions = [family.vector(x) for x in points], _Questions(family)
+    found: dict[Labelling, Vector] = {(): (0,) * len(family.parameters)}
+    for k in range(1, len(vectors) + 1):  # a labelling can only extend one that exists
+        known, found = found, {}
+        for start, theta in known.items():
+            label = family.holds(vectors[k - 1], theta)
+            found[(*start, label)] = theta
+            if other := _decided(questions.realise(vectors[:k], True, [(*start, not label)], 1)):
+                found.update(other.hypotheses)
+    return found

@@ -1,0 +1,208 @@
+"""Sets, functions and distributions with unknown parts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from shatterproof.language.operators import members
+from shatterproof.smt import formulas as F
+from shatterproof.smt.formulas import Require, Sym, Unsupported
+from shatterproof.values.domain import Domain, as_domain
+from shatterproof.values.draws import Reliance, Samples
+from shatterproof.values.errors import InputError
+from shatterproof.values.numbers import Exact
+from shatterproof.values.structures import Dist, Function, SetStructure
+from shatterproof.values.work import spend
+
+
+@dataclass(frozen=True, eq=False)
+class _OnDomain:
+    domain: Any
+
+    def over(self, domain: Domain) -> Any:
+        if self.domain != domain:
+            raise InputError(f"two domains are mixed here: {domain} and {self.domain}")
+        if self.domain.points != domain.points:
+            raise Unsupported("a domain that is listed in two orders")
+        return self
+
+
+@dataclass(frozen=True, eq=False)
+class SymSet(_OnDomain):
+    """Possible members, each with the condition that it is one. No member is present twice.
+
+    A class or a function set has a domain; any other set has None.
+    """
+
+    guards: dict[Any, Any]
+
+    @cached_property
+    def has_known_members(self) -> bool:
+        return not any(map(is_symbolic, self.guards))
+
+
+@dataclass(frozen=True, eq=False)
+class SymFunction(_OnDomain):
+    values: tuple[Any, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class SymDist(_OnDomain):
+    weights: tuple[Any, ...]
+    total: int = 1
+
+
+def is_symbolic(x: Any) -> bool:
+    if isinstance(x, tuple):
+        return any(map(is_symbolic, x))
+    return isinstance(x.D if isinstance(x, Samples) else x, Sym | _OnDomain)
+
+
+def guards(A: Any) -> dict[Any, Any]:
+    """Any set as possible members with conditions."""
+    if isinstance(A, SymSet):
+        return A.guards
+    spend(len(A))
+    return {x: True for x, _ in members(A, Reliance.ORDER, merge=False)[0]}
+
+
+def gather(candidates: Iterable[tuple[Any, Any]], domain: Domain | None = None) -> Any:
+    """The set of the candidates whose condition holds."""
+    grouped: dict[Any, list[Any]] = {}
+    for x, condition in candidates:
+        if condition is not False:
+            grouped.setdefault(x, []).append(condition)
+    found = {x: F.some(conditions) for x, conditions in grouped.items()}
+    if any(map(is_symbolic, found)):  # then two candidates may turn out to be the same
+        distinct: dict[Any, Any] = {}
+        for x, condition in found.items():
+            distinct[x] = F.both(condition, F.no(contains(SymSet(None, distinct), x)))
+        return SymSet(domain, distinct)
+    if domain is None and all(condition is True for condition in found.values()):
+        return frozenset(found)
+    return SymSet(domain, found)
+
+
+def contains(A: Any, x: Any) -> Any:
+    if isinstance(A, tuple):
+        return F.some(equal(x, a) for a in A)
+    if not is_symbolic(x):
+        if not isinstance(A, SymSet):
+            return x in A
+        if A.has_known_members:
+            return A.guards.get(x, False)
+    return F.some(F.both(condition, equal(x, a)) for a, condition in guards(A).items())
+
+
+def included(A: Any, B: Any) -> Any:
+    return F.every(F.implication(c, contains(B, x)) for x, c in guards(A).items())
+
+
+def masses(D: Any) -> Sequence[Any]:
+    return D.weights if isinstance(D, SymDist) else D.masses  # type: ignore[no-any-return]
+
+
+def equal(a: Any, b: Any) -> Any:
+    spend(2)
+    if not (is_symbolic(a) or is_symbolic(b)):
+        return a == b
+    match a:
+        case tuple():
+            return len(a) == len(b) and F.every(map(equal, a, b))
+        case SymSet() | SetStructure() | frozenset():
+            return F.both(included(a, b), included(b, a))
+        case SymFunction() | Function():
+            return equal(a.values, b.over(a.domain).values)
+        case SymDist() | Dist():
+            return equal(tuple(masses(a)), tuple(masses(b.over(a.domain))))
+        case bool() | Sym(is_bool=True):
+            return F.iff(a, b)
+        case Samples() | str():
+            raise Unsupported("this comparison")
+    return F.compare("==", a, b)
+
+
+def choose(condition: Any, then: Any, otherwise: Any) -> Any:
+    """`then if condition else otherwise`, for any sort that has an encoding."""
+    match then:
+        case bool() | Sym(is_bool=True):
+            return F.some((F.both(condition, then), F.both(F.no(condition), otherwise)))
+        case SymSet() | SetStructure() | frozenset():
+            sides = ((then, condition), (otherwise, F.no(condition)))
+            candidates = ((x, F.both(c, side)) for A, side in sides for x, c in guards(A).items())
+            return gather(candidates, getattr(then, "domain", None))
+    if isinstance(then, Sym | Exact) or hasattr(then, "denominator"):
+        return F.choice(condition, then, otherwise)
+    raise Unsupported("a choice between two such values")
+
+
+def combine(op: str, A: Any, B: Any) -> Any:
+    """Union, intersection, difference and the comparisons of two sets."""
+    if getattr(A, "domain", None) is not None:
+        B = B.over(A.domain)
+    match op:
+        case "|":
+            return gather([*guards(A).items(), *guards(B).items()], getattr(A, "domain", None))
+        case "&" | "-":
+            keep = (lambda p: p) if op == "&" else F.no
+            return gather((x, F.both(c, keep(contains(B, x)))) for x, c in guards(A).items())
+        case "<=" | "<":
+            return F.both(included(A, B), op == "<=" or F.no(included(B, A)))
+        case ">=" | ">":
+            return combine(op.replace(">", "<"), B, A)
+    return equal(A, B) if op == "==" else F.no(equal(A, B))
+
+
+def size(require: Require, A: Any) -> Any:
+    if isinstance(A, tuple):
+        return len(A)
+    return F.total(F.choice(condition, 1, 0) for condition in guards(A).values())
+
+
+def subsets(require: Require, A: Any) -> Any:
+    found: list[tuple[frozenset[Any], Any]] = [(frozenset(), True)]
+    for x, condition in guards(A).items():
+        if is_symbolic(x):
+            raise Unsupported("the subsets of a set of unknowns")
+        found += [(B | {x}, F.both(c, condition)) for B, c in found]
+    return gather(found)
+
+
+def literal(kind: str, require: Require, content: Any, points: Any, *, nearby: bool) -> Any:
+    """Class(...), Functions(...), Function(...) or Dist(...) of content with unknown parts."""
+    if is_symbolic(points) or kind == "Sample":
+        raise Unsupported(f"a {kind} whose points depend on an unknown")
+    if kind in ("Function", "Dist"):
+        return _numbers(kind, require, content, None if nearby else points)
+    present = guards(content)
+    require(F.some(present.values()))
+    home = getattr(content, "domain", None)
+    if kind == "Functions":
+        if home is not None and all(isinstance(h, frozenset) for h in present):
+            labels = {h: tuple(int(x in h) for x in home.points) for h in present}
+            return SymSet(home, {Function.of(home, labels[h]): c for h, c in present.items()})
+        if all(isinstance(f, Function | SymFunction) for f in present):
+            domain = next(iter(present)).domain
+            return gather(((f.over(domain), c) for f, c in present.items()), domain)
+    elif all(isinstance(h, frozenset | SymSet) for h in present):
+        used = frozenset().union(*(guards(h) if is_symbolic(h) else h for h in present))
+        if points is not None and used <= as_domain(points):
+            return gather(present.items(), as_domain(points))
+    raise Unsupported(f"this form of {kind}(...)")
+
+
+def _numbers(kind: str, require: Require, content: Any, points: Any) -> Any:
+    if isinstance(content, tuple):
+        content = SymFunction(as_domain(len(content) if points is None else points), content)
+    if len(content.values) != len(content.domain):
+        raise InputError(f"a {kind} needs one number for each point")
+    if points is not None:
+        content = content.over(as_domain(points))
+    if kind == "Function":
+        return content
+    require(F.every(F.compare(">=", p, 0) for p in content.values))
+    require(F.compare("==", F.total(content.values), 1))
+    return SymDist(content.domain, content.values)
