@@ -1,0 +1,69 @@
+"""Every quantity that a typed claim may use. Each is also an ordinary Python function."""
+
+from typing import Any
+
+from shatterproof.language.definitions import Definition
+from shatterproof.language.interpreter import Interpreter
+from shatterproof.values.structures import Class, Dist, Function, Functions, Sample
+from shatterproof.vocabulary import (
+    arithmetic,
+    complexity,
+    constructions,
+    distributions,
+    families,
+    learning,
+    lower_bounds,
+    sets,
+    shattering,
+)
+
+_SUBJECTS = {
+    "Numbers": arithmetic,
+    "Sets": sets,
+    "Shattering": shattering,
+    "Classes": constructions,
+    "Real classes": families,
+    "Distributions": distributions,
+    "Rademacher complexity": complexity,
+    "Learning": learning,
+    "Lower bounds": lower_bounds,
+}
+
+
+def _own_names(module: Any) -> dict[str, Any]:
+    """What a module defines, apart from its overloads of other modules' names."""
+    if module is families:
+        return {
+            name: value
+            for name, value in vars(module).items()
+            if isinstance(value, families.Family) or name.startswith("real_")
+        }
+    found = {
+        name: value
+        for name, value in vars(module).items()
+        if isinstance(value, Definition) and value.__module__ == module.__name__
+    }
+    return found | ({"e": arithmetic.e, "inf": arithmetic.inf} if module is arithmetic else {})
+
+
+BY_SUBJECT = {
+    "Literals": {sort.__name__: sort for sort in (Class, Functions, Function, Dist, Sample)},
+    **{subject: _own_names(module) for subject, module in _SUBJECTS.items()},
+}
+NAMESPACE = {name: value for names in BY_SUBJECT.values() for name, value in names.items()}
+
+_SHORTCUTS = (
+    distributions.histogram_failure,
+    distributions.event_failure,
+    complexity.mean_rep,
+    complexity.mean_rep_one_sided,
+    complexity.mean_rademacher,
+    complexity.mean_rademacher_abs,
+    complexity.rep_failure,
+    complexity.rep_reaches,
+)
+
+
+def interpreter(*, fast: bool = True) -> Interpreter:
+    """An interpreter that recognises the vocabulary's means and probabilities when written out."""
+    return Interpreter(fast=fast, shortcuts=_SHORTCUTS)

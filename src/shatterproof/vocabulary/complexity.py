@@ -1,0 +1,84 @@
+"""Representativeness and Rademacher complexity."""
+
+from collections.abc import Iterable
+
+from shatterproof.fast import expectations
+from shatterproof.fast import rademacher as fast
+from shatterproof.language.notation import E, Nat, Pr, Real
+from shatterproof.language.quantities import builtin
+from shatterproof.language.sorts import INT, of
+from shatterproof.values.structures import Dist, Functions, Sample
+from shatterproof.vocabulary.distributions import samples, uniform
+
+
+@builtin()
+def rep(D: Dist, F: Functions, S: Sample) -> Real:
+    """The largest gap between a function's true mean and its mean on S (Eq 5)."""
+    return max(abs(E(f(x) for x in D) - E(f(x) for x in S)) for f in F)
+
+
+@builtin()
+def rep_one_sided(D: Dist, F: Functions, S: Sample) -> Real:
+    """The most by which a function's true mean exceeds its mean on S."""
+    return max(E(f(x) for x in D) - E(f(x) for x in S) for f in F)
+
+
+@builtin(result=of("Dist", of("Sample", INT)))
+def signs(m: Nat) -> Iterable[Sample]:
+    """The distribution of m fair signs, each -1 or 1."""
+    return samples(uniform({-1, 1}), m)
+
+
+@builtin(run=fast.rademacher, ignores_order=True)
+def rademacher(F: Functions, S: Sample) -> Real:
+    """How well F can follow random signs on S (Eq 7): factor 1/m, no absolute value."""
+    m = len(S)
+    return E(max(sum(sigma[i] * f(S[i]) for i in range(m)) for f in F) for sigma in signs(m)) / m
+
+
+@builtin(run=fast.rademacher_abs, ignores_order=True)
+def rademacher_abs(F: Functions, S: Sample) -> Real:
+    """Rademacher complexity with an absolute value inside the maximum."""
+    m = len(S)
+    return (
+        E(max(abs(sum(sigma[i] * f(S[i]) for i in range(m))) for f in F) for sigma in signs(m)) / m
+    )
+
+
+# A claim that writes one of the following out in full gets its fast path too.
+
+
+@builtin(run=expectations.mean_rep)
+def mean_rep(D: Dist, F: Functions, m: Nat) -> Real:
+    """The mean of rep over samples of m draws."""
+    return E(rep(D, F, S) for S in samples(D, m))
+
+
+@builtin(run=expectations.mean_rep_one_sided)
+def mean_rep_one_sided(D: Dist, F: Functions, m: Nat) -> Real:
+    """The mean of rep_one_sided over samples of m draws."""
+    return E(rep_one_sided(D, F, S) for S in samples(D, m))
+
+
+@builtin(run=expectations.mean_rademacher)
+def mean_rademacher(F: Functions, D: Dist, m: Nat) -> Real:
+    """The mean of rademacher over samples of m draws."""
+    return E(rademacher(F, S) for S in samples(D, m))
+
+
+@builtin(run=expectations.mean_rademacher_abs)
+def mean_rademacher_abs(F: Functions, D: Dist, m: Nat) -> Real:
+    """The mean of rademacher_abs over samples of m draws."""
+    return E(rademacher_abs(F, S) for S in samples(D, m))
+
+
+@builtin(run=expectations.rep_failure)
+def rep_failure(D: Dist, F: Functions, m: Nat, eps: Real) -> Real:
+    """The probability that m draws are not eps-representative."""
+    return Pr(rep(D, F, S) > eps for S in samples(D, m))
+
+
+@builtin(run=expectations.rep_reaches)
+def rep_reaches(D: Dist, F: Functions, m: Nat, eps: Real) -> Real:
+    """The probability that rep is at least eps on m draws."""
+    return Pr(rep(D, F, S) >= eps for S in samples(D, m))

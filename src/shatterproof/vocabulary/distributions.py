@@ -1,0 +1,85 @@
+"""Distributions, samples, and distances between distributions."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from shatterproof.fast import distributions as fast
+from shatterproof.fast import histogram as fast_histogram
+from shatterproof.language.notation import Nat, Pr, Real, Subset
+from shatterproof.language.quantities import builtin, primitive
+from shatterproof.language.sorts import NAT, SOME_POINT, Sort, of
+from shatterproof.values.domain import as_domain
+from shatterproof.values.draws import Samples
+from shatterproof.values.errors import Undefined
+from shatterproof.values.structures import Dist, Sample
+from shatterproof.values.work import spend
+from shatterproof.vocabulary.arithmetic import binom, inf, ln, sqrt
+from shatterproof.vocabulary.sets import domain, subsets
+
+
+def _uniform_sort(sorts: Sequence[Sort]) -> Sort | None:
+    if len(sorts) == 1 and sorts[0].kind in ("Nat", "Int"):
+        return of("Dist", SOME_POINT)
+    is_set = len(sorts) == 1 and sorts[0].kind in ("Set", "Class", "Functions")
+    return of("Dist", sorts[0].member or NAT) if is_set else None
+
+
+@primitive(rule=_uniform_sort)
+def uniform(n: Nat) -> Dist:
+    """The uniform distribution on the points 1..n, or on the members of a set."""
+    members: Any = n
+    spend(min(abs(n), 10**6) if isinstance(n, int) else len(members))
+    points = as_domain(n if isinstance(n, int | frozenset) else frozenset(members))
+    if not points:
+        raise Undefined("there is no distribution on no points")
+    return Dist.from_weights(points, [1] * len(points))
+
+
+@builtin(run=fast.binomial)
+def binomial(m: Nat, p: Real) -> Dist:
+    """The number of heads in m flips of a coin of bias p."""
+    return Dist({k: binom(m, k) * p**k * (1 - p) ** (m - k) for k in range(m + 1)})
+
+
+@primitive(result=of("Dist", of("Sample")), symbolic=lambda require, D, m: Samples(D, m))
+def samples(D: Dist, m: Nat) -> Iterable[Sample]:
+    """The distribution of m independent draws from D, for use in E and Pr."""
+    return Samples(D, m)  # type: ignore[return-value]
+
+
+@builtin(run=fast.histogram)
+def histogram(S: Sample) -> Dist:
+    """The empirical distribution of a sample."""
+    return Dist({x: Pr(z == x for z in S) for x in domain(S)})
+
+
+@builtin(run=fast.tv, commutes=True)
+def tv(P: Dist, Q: Dist) -> Real:
+    """Total variation: the most by which P and Q differ on an event."""
+    return max(abs(P(A) - Q(A)) for A in subsets(domain(P)))
+
+
+@builtin()
+def kl(P: Dist, Q: Dist) -> Real:
+    """The Kullback-Leibler divergence in nats; infinite if P has mass where Q has none."""
+    if any(P(x) > 0 and Q(x) == 0 for x in domain(P)):
+        return inf
+    return sum(P(x) * ln(P(x) / Q(x)) for x in domain(P) if P(x) > 0)
+
+
+@builtin(commutes=True)
+def hellinger(P: Dist, Q: Dist) -> Real:
+    """The Hellinger distance H, where H**2 is 1 minus the sum of sqrt(P(x) * Q(x))."""
+    return sqrt(1 - sum(sqrt(P(x) * Q(x)) for x in domain(P)))
+
+
+@builtin(run=fast_histogram.histogram_failure)
+def histogram_failure(D: Dist, m: Nat, eps: Real) -> Real:
+    """The probability that the histogram of m draws is more than eps from D."""
+    return Pr(tv(histogram(S), D) > eps for S in samples(D, m))
+
+
+@builtin(run=fast.event_failure)
+def event_failure(D: Dist, A: Subset, m: Nat, eps: Real) -> Real:
+    """The probability that the histogram of m draws misjudges the mass of A by more than eps."""
+    return Pr(abs(D(A) - histogram(S)(A)) > eps for S in samples(D, m))

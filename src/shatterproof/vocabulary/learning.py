@@ -1,0 +1,141 @@
+"""Errors, learners, and the exact probability that a learner fails."""
+
+from collections.abc import Set
+
+from shatterproof.fast import learning as fast
+from shatterproof.fast import thresholds as fast_thresholds
+from shatterproof.language.notation import (
+    Hypothesis,
+    LabelledDist,
+    LabelledFunctions,
+    LabelledSample,
+    Nat,
+    Point,
+    Pr,
+    Real,
+    Subset,
+)
+from shatterproof.language.quantities import builtin
+from shatterproof.values.structures import Class, Dist, Function, Functions, Sample
+from shatterproof.vocabulary.distributions import samples
+from shatterproof.vocabulary.sets import domain, labelled, points
+
+
+@builtin()
+def label(S: Sample, target: Hypothesis) -> LabelledSample:
+    """Each draw with the label that the target gives it."""
+    return Sample([(x, 1 if x in target else 0) for x in S], labelled(domain(S)))
+
+
+@builtin()
+def label_dist(D: Dist, target: Hypothesis) -> LabelledDist:
+    """The distribution of a draw from D with the label that the target gives it."""
+    return Dist({(x, y): D(x) if (x in target) == (y == 1) else 0 for x, y in labelled(domain(D))})
+
+
+@builtin()
+def error(D: Dist, h: Hypothesis, target: Hypothesis) -> Real:
+    """The mass of the points on which h and the target disagree."""
+    return Pr((x in h) != (x in target) for x in D)
+
+
+@builtin()
+def risk(P: LabelledDist, h: Hypothesis) -> Real:
+    """The probability that h gets the label of a draw wrong."""
+    return Pr((x in h) != (y == 1) for x, y in P)
+
+
+@builtin()
+def sample_error(S: LabelledSample, h: Hypothesis) -> Real:
+    """The share of the sample whose label h gets wrong."""
+    return Pr((x in h) != (y == 1) for x, y in S)
+
+
+@builtin()
+def excess(P: LabelledDist, H: Class, h: Hypothesis) -> Real:
+    """How much riskier h is than the best member of H."""
+    return risk(P, h) - min(risk(P, g) for g in H)
+
+
+@builtin()
+def losses(H: Class) -> LabelledFunctions:
+    """The 0/1 loss of each member of H, as a function of a labelled point."""
+    Z = labelled(domain(H))
+    return Functions(
+        {Function({(x, y): 0 if (x in h) == (y == 1) else 1 for x, y in Z}) for h in H}
+    )
+
+
+@builtin()
+def consistent(H: Class, S: LabelledSample) -> Set[Hypothesis]:
+    """The members of H that get every label of S right. There may be none."""
+    return {h for h in H if all((x in h) == (y == 1) for x, y in S)}
+
+
+@builtin()
+def erm(H: Class, S: LabelledSample) -> Set[Hypothesis]:
+    """The members of H with the least error on S."""
+    return {h for h in H if sample_error(S, h) == min(sample_error(S, g) for g in H)}
+
+
+@builtin(run=fast.consistent_failure)
+def consistent_failure(H: Class, target: Hypothesis, D: Dist, m: Nat, eps: Real) -> Real:
+    """The probability that the worst consistent learner has error above eps after m draws."""
+    return Pr(
+        any(error(D, h, target) > eps for h in consistent(H, label(S, target)))
+        for S in samples(D, m)
+    )
+
+
+@builtin(run=fast.erm_failure)
+def erm_failure(H: Class, P: LabelledDist, m: Nat, eps: Real) -> Real:
+    """The probability that the worst ERM has excess risk above eps after m draws."""
+    return Pr(any(excess(P, H, h) > eps for h in erm(H, S)) for S in samples(P, m))
+
+
+@builtin()
+def threshold_error(D: Dist, t: int, theta: int) -> Real:
+    """The error of the threshold {x <= t} when the target is {x <= theta}."""
+    return Pr((x <= t) != (x <= theta) for x in D)
+
+
+@builtin()
+def separates(t: int, theta: int, S: Sample) -> bool:
+    """Whether the threshold at t labels S as the one at theta does."""
+    return all((x <= t) == (x <= theta) for x in S)
+
+
+@builtin(run=fast_thresholds.threshold_failure)
+def threshold_failure(D: Dist, theta: int, m: Nat, eps: Real) -> Real:
+    """The probability that some threshold is consistent with m draws and has error above eps."""
+    return Pr(
+        any(
+            separates(t, theta, S) and threshold_error(D, t, theta) > eps
+            for t in range(points(D) + 1)
+        )
+        for S in samples(D, m)
+    )
+
+
+@builtin()
+def threshold_learner(theta: int, S: Sample) -> int:
+    """The largest point of S that the target {x <= theta} labels 1, or 0 if there is none."""
+    return max({0} | {x for x in S if x <= theta})
+
+
+@builtin()
+def threshold_learner_failure(D: Dist, theta: int, m: Nat, eps: Real) -> Real:
+    """The probability that the threshold learner has error above eps after m draws."""
+    return Pr(threshold_error(D, threshold_learner(theta, S), theta) > eps for S in samples(D, m))
+
+
+@builtin()
+def left_strip(D: Dist, theta: Point, eps: Real) -> Subset:
+    """The shortest run of points ending at theta with mass above eps, or else all up to theta."""
+    return {x for x in domain(D) if x <= theta and Pr(x < z <= theta for z in D) <= eps}
+
+
+@builtin()
+def right_strip(D: Dist, theta: Point, eps: Real) -> Subset:
+    """The shortest run of points after theta with mass above eps, or else all after theta."""
+    return {x for x in domain(D) if x > theta and Pr(theta < z < x for z in D) <= eps}

@@ -1,0 +1,59 @@
+"""Sets and domains."""
+
+from collections.abc import Set
+from functools import lru_cache
+from itertools import combinations
+
+from shatterproof.language.notation import Collection, Nat, Structure, Subset
+from shatterproof.language.primitives import DOMAIN
+from shatterproof.language.quantities import primitive
+from shatterproof.language.sorts import LABELLED, of
+from shatterproof.smt import structures
+from shatterproof.values.domain import Domain, as_domain, labelled_domain, ordered
+from shatterproof.values.work import spend
+
+_CACHED_POINTS = 10
+
+
+@primitive(symbolic=structures.size)
+def size(A: Collection) -> Nat:
+    """The number of members of a class, set, list or sample; the same as len."""
+    return len(A)
+
+
+@primitive(same_as=DOMAIN)
+def domain(H: Structure) -> Subset:
+    """The set of points that a class, function, distribution or sample lives on."""
+    return H.domain  # type: ignore[no-any-return]
+
+
+@primitive(symbolic=lambda require, H: len(H.domain))
+def points(H: Structure) -> Nat:
+    """The number of points in the domain."""
+    return len(H.domain)
+
+
+@primitive(symbolic=structures.subsets)
+def subsets(A: Subset) -> Set[Subset]:
+    """All subsets of A."""
+    listed = tuple(ordered(A))
+    if len(A) <= _CACHED_POINTS:
+        spend(1 + 2 ** len(A) // 4)
+        return _remembered_subsets(listed)
+    spend(len(A) * 2 ** min(len(A), 200), f"listing the subsets of {len(A)} points", "the points")
+    return _subsets(listed)
+
+
+def _subsets(listed: tuple[object, ...]) -> Domain:
+    sizes = range(len(listed) + 1)
+    return Domain(frozenset(T) for k in sizes for T in combinations(listed, k))  # smallest first
+
+
+_remembered_subsets = lru_cache(maxsize=512)(_subsets)
+
+
+@primitive(result=of("Set", LABELLED))
+def labelled(A: Subset) -> Subset:
+    """The pairs (x, 0) and (x, 1) for x in A."""
+    spend(len(A))
+    return labelled_domain(as_domain(A))

@@ -1,0 +1,69 @@
+"""Shattering, the growth function and the dimensions of a class."""
+
+from shatterproof.fast import littlestone
+from shatterproof.fast import shattering as fast
+from shatterproof.language.notation import Nat, Point, Subset
+from shatterproof.language.quantities import builtin
+from shatterproof.values.structures import Class
+from shatterproof.vocabulary.arithmetic import binom
+from shatterproof.vocabulary.sets import domain, subsets
+
+
+@builtin()
+def traces(H: Class, A: Subset) -> Class:
+    """H restricted to the points of A."""
+    return Class({h & A for h in H}, A)
+
+
+@builtin(run=fast.shatters)
+def shatters(H: Class, A: Subset) -> bool:
+    """Whether H cuts every subset out of A."""
+    return all(T in traces(H, A) for T in subsets(A))
+
+
+@builtin(run=fast.vc)
+def vc(H: Class) -> Nat:
+    """The size of the largest set that H shatters."""
+    return max(len(A) for A in subsets(domain(H)) if shatters(H, A))
+
+
+@builtin(run=fast.growth)
+def growth(H: Class, m: Nat) -> Nat:
+    """The most traces that H has on a set of at most m points."""
+    return max(len(traces(H, A)) for A in subsets(domain(H)) if len(A) <= m)
+
+
+@builtin(run=fast.shattered_count)
+def shattered_count(H: Class) -> Nat:
+    """How many sets H shatters, the empty set included."""
+    return len({A for A in subsets(domain(H)) if shatters(H, A)})
+
+
+@builtin()
+def sauer_bound(m: Nat, d: int) -> Nat:
+    """The number of subsets of m points that have at most d members."""
+    return sum(binom(m, i) for i in range(d + 1))
+
+
+@builtin()
+def splits(H: Class, x: Point) -> bool:
+    """Whether H gives x both labels."""
+    return any(x in h for h in H) and any(x not in h for h in H)
+
+
+@builtin(run=littlestone.ldim)
+def ldim(H: Class) -> Nat:
+    """The Littlestone dimension: the depth of the deepest tree that H shatters."""
+    if len(H) == 1:
+        return 0
+    return 1 + max(
+        min(ldim({h for h in H if x in h}), ldim({h for h in H if x not in h}))
+        for x in domain(H)
+        if splits(H, x)
+    )
+
+
+@builtin()
+def teaching_size(H: Class, h: Subset) -> Nat:
+    """The fewest points whose labels tell h from every other member of H."""
+    return min(len(A) for A in subsets(domain(H)) if all(g == h or g & A != h & A for g in H))

@@ -1,0 +1,219 @@
+"""Section 1.2: the VC dimension bounds the sample size from below (Theorem 4) and above (5).
+
+A lower bound is checked against the best of all learners, and an upper bound against the worst
+consistent learner or the worst ERM. On a shattered set of d points a class is the cube.
+"""
+
+from shatterproof import (
+    Class,
+    Dist,
+    E,
+    Function,
+    Functions,
+    Hypothesis,
+    LabelledDist,
+    LabelledSample,
+    Nat,
+    Pr,
+    Probability,
+    Real,
+    Sample,
+    Unit,
+    as_printed,
+    assume,
+    bayes_error,
+    bayes_failure,
+    consistent_failure,
+    cube,
+    definition,
+    erm,
+    erm_failure,
+    erratum,
+    error,
+    excess,
+    exp,
+    floor,
+    growth,
+    heavy_point,
+    label_dist,
+    ln,
+    log2,
+    losses,
+    majority_error,
+    minimax_failure,
+    points,
+    posterior_error,
+    rep,
+    samples,
+    small_sets,
+    theorem,
+    uniform,
+    unseen_tail,
+    vc,
+)
+
+
+@erratum(
+    "theorem-4-as-printed", cites="Theorem 4", finding="side condition", repaired_by="theorem-4"
+)
+def theorem_4_as_printed(H: Class, D: Dist, m: Nat, eps: Unit) -> bool:
+    """Every class of VC dimension d needs on the order of d/eps samples.
+
+    It needs d >= 2. On one point, where there is only one distribution, the class of both labels
+    has d = 1 and is learnt exactly from one draw, however small eps and whatever the constant.
+    """
+    assume(points(H) == 1 and eps <= 1 / 8 and 1 <= m <= vc(H) / (32 * eps))
+    return minimax_failure(H, D, m, eps) >= 1 / 100
+
+
+@theorem("theorem-4", cites="Theorem 4", finding="informal")
+def theorem_4(H: Class, m: Nat, eps: Unit) -> bool:
+    """With (d - 1)/(32 eps) draws, every learner fails on some target with probability 1/100.
+
+    The lecture proves only the warm-up with constant eps. These constants are those of
+    Ehrenfeucht, Haussler, Kearns and Valiant.
+    """
+    d = vc(H)
+    assume(d >= 2 and eps <= 1 / 8 and m <= (d - 1) / (32 * eps))
+    targets = {h for h in cube(d) if 1 not in h}
+    return bayes_failure(targets, heavy_point(d, eps), m, eps) >= 1 / 100
+
+
+@theorem("theorem-4-unseen", cites="Theorem 4")
+def theorem_4_unseen(S: Sample, target: Hypothesis) -> bool:
+    """Every learner is wrong, on average, on half of the shattered points that it has not seen."""
+    d = points(S)
+    unseen = d - len(set(S))
+    return posterior_error(cube(d), uniform(d), S, target) >= unseen / (2 * d)
+
+
+@theorem("theorem-4-mean-error", cites="Theorem 4")
+def theorem_4_mean_error(d: Nat, m: Nat) -> None:
+    """With d/2 draws from d shattered points, every learner has mean error at least 1/4."""
+    assume(d >= 1)
+    least = bayes_error(cube(d), uniform(d), m)
+    assert least == (1 - 1 / d) ** m / 2, "exact"
+    if m <= d / 2:
+        assert least >= 1 / 4, "quarter"
+
+
+@theorem("theorem-4-markov", cites="Theorem 4")
+def theorem_4_markov(D: Dist, err: Function, F: Functions) -> None:
+    """An error with mean at least 1/4 is below 1/8 with probability at most 6/7.
+
+    In the second clause F holds the error of each target, as a function of the random sample.
+    """
+    if E(err(x) for x in D) >= 1 / 4:
+        assert Pr(err(x) < 1 / 8 for x in D) <= 6 / 7, "markov"
+    if E(E(f(x) for x in D) for f in F) >= 1 / 4:
+        assert any(Pr(f(x) >= 1 / 8 for x in D) >= 1 / 7 for f in F), "some target"
+
+
+@theorem("theorem-5-finite-vc", cites="Theorem 5", finding="informal")
+def theorem_5_finite_vc(
+    H: Class,
+    D: Dist,
+    P: LabelledDist,
+    S: LabelledSample,
+    target: Hypothesis,
+    g: Hypothesis,
+    m: Nat,
+    eps: Unit,
+) -> None:
+    """Uniform convergence gives agnostic learning, which gives PAC learning, which needs finite d.
+
+    Item 1 means "d is finite", and the others omit an O(). On a finite domain all four hold, so
+    what is checked is the chain between them. Its ends are the next three rows and Theorem 4.
+    """
+    best = minimax_failure(H, D, m, eps)
+    assert bayes_failure(H, D, m, eps) <= best, "Bayes below minimax"
+    assert best <= max(consistent_failure(H, h, D, m, eps) for h in H), "minimax below consistent"
+    if rep(P, losses(H), S) <= eps / 2:
+        assert max(excess(P, H, h) for h in erm(H, S)) <= eps, "uniform gives agnostic"
+    if target in H:
+        assert excess(label_dist(D, target), H, g) == error(D, g, target), "agnostic gives PAC"
+
+
+@theorem(
+    "theorem-5-pac",
+    cites="Theorem 5",
+    finding="informal",
+    given={"n": "99", "k": "10", "m": "261", "eps": "1/10", "delta": "1/20"},
+    measured_at={
+        "H": "thresholds(4)",
+        "target": "{1, 2}",
+        "D": "[0.3999, 0.1001, 0.1001, 0.3999]",
+        "eps": "0.1",
+        "delta": "0.05",
+    },
+)
+def theorem_5_pac(
+    H: Class, D: Dist, target: Hypothesis, n: Nat, k: Nat, m: Nat, eps: Unit, delta: Unit
+) -> None:
+    """About d log(1/eps)/eps draws make every consistent learner succeed.
+
+    The printed size omits an O(). With constant 1 it is too small for the worst consistent learner
+    of the sets of at most k out of n uniform points, which fails when many points go unseen. The
+    constants here are those of Blumer, Ehrenfeucht, Haussler and Warmuth.
+    """
+    d = vc(H)
+    if d >= 1 and target in H and m >= (4 * log2(2 / delta) + 8 * d * log2(13 / eps)) / eps:
+        assert consistent_failure(H, target, D, m, eps) <= delta, "size"
+    assume(eps * n < k <= n and n >= 1)
+    many_unseen = unseen_tail(n, m, floor(eps * n) + 1)
+    assert consistent_failure(small_sets(n, k), set(), uniform(n), m, eps) == many_unseen, "unseen"
+    if m >= (k * ln(1 / eps) + ln(1 / delta)) / eps:
+        assert as_printed(many_unseen <= delta)
+
+
+@definition
+def agnostic_size(d: Nat, eps: Real, delta: Real) -> Real:
+    """The sample size of Anthony and Bartlett's Theorem 4.2."""
+    return 64 / eps**2 * (2 * d * ln(12 / eps) + ln(4 / delta))
+
+
+@theorem(
+    "theorem-5-agnostic",
+    cites="Theorem 5",
+    finding="informal",
+    given={"p": "5501/10000", "m": "922", "eps": "1/10", "delta": "1/1000"},
+)
+def theorem_5_agnostic(
+    H: Class, P: LabelledDist, m: Nat, eps: Unit, delta: Unit, p: Probability
+) -> None:
+    """About d log(1/eps)/eps**2 draws bring every ERM within eps of the best in the class.
+
+    The printed size omits an O(). With constant 1 it is too small for every learner of the two
+    labels of one point, whose true label is a coin of bias p or 1 - p.
+    """
+    if m >= agnostic_size(vc(H), eps, delta):
+        assert erm_failure(H, P, m, eps) <= delta, "size"
+    if 2 * p - 1 > eps and m >= (ln(1 / eps) + ln(1 / delta)) / eps**2:
+        assert as_printed(majority_error(p, m) <= delta)
+
+
+@theorem(
+    "theorem-5-uniform",
+    cites="Theorem 5",
+    finding="informal",
+    given={
+        "H": "singletons(4)",
+        "P": "label_dist(uniform(4), {})",
+        "m": "1",
+        "eps": "7/10",
+        "delta": "9/10",
+    },
+)
+def theorem_5_uniform(H: Class, P: LabelledDist, m: Nat, eps: Unit, delta: Unit) -> None:
+    """The same number of draws brings every member's sample error near its true error.
+
+    The printed size omits an O(), and with constant 1 it is too small.
+    """
+    d = vc(H)
+    assume(m >= 1)
+    tail = 4 * growth(H, 2 * m) * exp(-m * eps**2 / 8)
+    assert Pr(rep(P, losses(H), S) >= eps for S in samples(P, m)) <= tail, "tail"
+    if m >= agnostic_size(d, eps, delta):
+        assert Pr(rep(P, losses(H), S) > eps / 2 for S in samples(P, m)) <= delta, "size"
+    if d >= 1 and m >= (d * ln(1 / eps) + ln(1 / delta)) / eps**2:
+        assert as_printed(Pr(rep(P, losses(H), S) > eps for S in samples(P, m)) <= delta)
