@@ -13,6 +13,7 @@ from shatterproof.fast.arithmetic import (
     sample_bits,
 )
 from shatterproof.fast.excess import Excess, Group
+from shatterproof.fast.tallies import binomial_row
 from shatterproof.values import numbers
 from shatterproof.values.errors import Undefined
 from shatterproof.values.structures import Dist
@@ -29,10 +30,17 @@ def histogram_failure(D: Dist, m: int, eps: Ratio) -> Ratio:
         return 1
     if _never_fails(D, eps):
         return 0
-    sample_bits(D.total, m)
+    bits, weights = sample_bits(D.total, m), [w for w in D.weights if w]
+    samples = D.total**m
+    if len(weights) == 2:  # a coin: the distance is that of one count from its mean
+        spend(5 + m * (800 + bits) // 3000 + m * bits * D.total.bit_length() // 300_000, _ON, "m")
+        mean, allowed = m * weights[0], floor_times(eps, m * D.total)
+        counts = enumerate(binomial_row(m, *weights))
+        return quotient(
+            sum(ways for c, ways in counts if abs(c * D.total - mean) > allowed), samples
+        )
     excess = Excess.of(D, m, eps)
     _charge(excess, m)
-    samples = D.total**m
     return quotient(samples - _close_samples(excess, m), samples)
 
 
@@ -77,7 +85,7 @@ def _charge(excess: Excess, m: int) -> None:
     bits = sum(g.size * T * ((g.floor + T) * g.weight).bit_length() for g in excess.groups)
     size = T * (bits // 2 + 64)  # of a typical product
     partial, complete = excess.branches()
-    products = n - len(excess.groups) + (partial if n > 2 else 0)
+    products = n - len(excess.groups) + partial
     steps = (
         15
         + len(excess.groups) * (8 + T + T * bits // (3000 * n))
@@ -85,8 +93,8 @@ def _charge(excess: Excess, m: int) -> None:
         + complete * (3 + T // 2 + size * bits.bit_length() // 20_000)
         + m * m // 2000
     )
-    spend(steps, _ON, _REDUCE)
     reserve(size * (2 * n + 20) // 8, _ON, _REDUCE)
+    spend(steps, _ON, _REDUCE)
 
 
 def histogram_sample_sizes(D: Dist, eps: Ratio, delta: Ratio) -> tuple[int, int]:

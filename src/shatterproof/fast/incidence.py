@@ -1,7 +1,6 @@
 """A class read by columns: for each point, the hypotheses that hold it.
 
-A class on many points is read from its sets, since its masks may not fit in memory. The numbering
-of the hypotheses is then arbitrary, so neither a result nor a charge may depend on it.
+A class on many points is read from its sets, since its masks may not fit in memory.
 """
 
 from collections.abc import Iterable, Sequence
@@ -52,12 +51,13 @@ def holders(H: Class) -> list[list[int]]:
             list(compress(numbers, digits.encode().translate(_DIGIT_VALUES)))
             for digits in _digit_columns(H.masks, n)
         ]
-    spend(n // 3 + sum(map(len, H.content)) // 5, _ON, _REDUCE)
+    spend(n + 2 * len(H) + sum(map(len, H.content)) // 4, _ON, _REDUCE)
     found: list[list[int]] = [[] for _ in range(n)]
-    positions = H.domain.positions
-    for number, h in enumerate(H.content):
-        for x in h:
-            found[positions[x]].append(number)
+    position = H.domain.positions.__getitem__
+    # Sorted, since the order of a set of names varies between runs, and the charges must not.
+    for number, h in enumerate(sorted(sorted(map(position, h)) for h in H.content)):
+        for i in h:
+            found[i].append(number)
     return found
 
 

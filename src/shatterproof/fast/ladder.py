@@ -57,7 +57,7 @@ class _Search:
                     f"VC dimension at least {d}; no larger set is shattered "
                     f"among {self.admitted:,} of the {len(self.order):,} points"
                 )
-            spend(5 + len(self.rare[x]) // 3, ON, REDUCE)
+            spend(10 + len(self.rare[x]) // 3, ON, REDUCE)
             others = self._partners(x, d)
             self._admit(x)
             if others is not None:

@@ -42,8 +42,8 @@ def erm_failure(H: Class, P: Dist, m: int, eps: Ratio) -> Ratio:
     P is over the labelled points (x, y).
     """
     require_draws(m, 1, "the sample error")
-    spend(8 + len(H) * (5 + len(P.weights)) // 4, ON, "the number of points or of hypotheses")
     reserve(24 * len(H) * len(P.weights), ON, "the number of points or of hypotheses")
+    spend(8 + len(H) * (5 + len(P.weights)) // 4, ON, "the number of points or of hypotheses")
     drawn = zip(P.domain.points, P.weights, strict=True)
     cells = [(H.domain.position(x), y, w) for (x, y), w in drawn if w]
     weights = [w for _, _, w in cells]
@@ -81,8 +81,8 @@ def bayes_failure(T: Class, D: Dist, m: int, eps: Ratio) -> Ratio:
     require_draws(m, 0, "a learner")
     if not 0 <= allowed < sum(points.weights):
         return 1 if allowed < 0 else 0
-    spend(2 ** len(points.weights) * (12 + len(T)) // 16, ON, REDUCE)
     reserve(2 ** len(points.weights) * (40 + len(T) // 7), ON, REDUCE)
+    spend(2 ** len(points.weights) * (12 + len(T)) // 16, ON, REDUCE)
     spaces, targets = points.version_spaces(m), points.targets()
     spend(len(spaces) * (4 + len(points.weights)) // 4, ON, REDUCE)
     spend(sum(map(points.output_count, spaces)) * (1000 + len(T)) // 10_000, ON, REDUCE)

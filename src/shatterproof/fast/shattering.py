@@ -14,7 +14,6 @@ from shatterproof.values.work import announce, metered, spend, steps_left
 
 _GROWTH = "the growth function", "m or the number of points"
 _COUNT = "counting shattered sets", "the number of points or of hypotheses"
-_GLANCE = 300  # steps spent on the first few subsets, which often settle the growth function
 
 
 def shatters(H: Class, A: Subset) -> bool:
@@ -108,7 +107,8 @@ def growth(H: Class, m: int) -> int:
 def _searched_growth(H: Class, m: int) -> int:
     n, ceiling = len(H.domain), min(len(H), 1 << m)
     subsets = combinations(H.domain.points, m)
-    glanced = 1 + _GLANCE // _trace_steps(H, m)
+    # The first few subsets often reach the ceiling.
+    glanced = 1 + min(300 + n * len(H) // 4, 50_000) // _trace_steps(H, m)
     best = _most_traces(H, islice(subsets, glanced), ceiling)
     if best == ceiling:
         return best

@@ -18,7 +18,7 @@ from shatterproof.fast.arithmetic import Vector, integer_type, reserve
 from shatterproof.fast.rademacher import ON, REDUCE, sign_ways
 from shatterproof.values.work import announce, spend
 
-_TABLE_BYTES = 2**23  # numpy is several times faster on long rows, even out of the cache
+_TABLE_BYTES = 2**22  # numpy is several times faster on long rows, even out of the cache
 _LONGEST_TAIL = 32
 
 
@@ -33,14 +33,12 @@ def sum_of_maxima(rows: list[Vector], counts: list[int]) -> int:
     sizes = [len(list(group)) for _, group in groupby(rows, key=lambda row: row[tail:])]
     ends = np.cumsum(sizes).tolist()
     height = len(rows) + len(sizes) * _choices(counts[tail:])
-    head = min(1, tail)
-    while head < tail and _choices(counts[: head + 1]) * height * width <= _TABLE_BYTES:
-        head += 1
-    sum_type = "int64" if (bound << sum(counts[:head])).bit_length() < 64 else "object"
+    head = _head_end(counts[:tail], _TABLE_BYTES // (height * width), bound)
+    sum_type = "int64" if _sums_fit(counts[:head], bound) else "object"
 
     reserve(2 * _choices(counts[:head]) * height * width, ON, REDUCE)
     each = 1 if sum_type == "int64" else 60 + sum(counts[:head]) // 10
-    cost = height * width // 16 + _choices(counts[tail:]) * each
+    cost = height * width // 12 + _choices(counts[tail:]) * each
     rounds = _choices(counts[head:tail])
     spend(rounds * (25 + 2 * len(sizes) + _choices(counts[:head]) * cost // 1000), ON, REDUCE)
 
@@ -66,6 +64,20 @@ def sum_of_maxima(rows: list[Vector], counts: list[int]) -> int:
 
 def _choices(counts: Sequence[int]) -> int:
     return prod(c + 1 for c in counts)
+
+
+def _sums_fit(counts: Sequence[int], bound: int) -> bool:
+    """Whether int64 holds a sum of maxima over all the signs of these columns."""
+    return bound.bit_length() + sum(counts) < 64
+
+
+def _head_end(counts: Sequence[int], room: int, bound: int) -> int:
+    """As many columns as there is room for. A table that is long enough keeps to int64."""
+    for head in range(1, len(counts)):
+        size = _choices(counts[: head + 1])
+        if size > room or (size > 4096 and not _sums_fit(counts[: head + 1], bound)):
+            return head
+    return len(counts)
 
 
 def _tail_start(rows: list[Vector], counts: list[int]) -> int:

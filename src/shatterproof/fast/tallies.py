@@ -5,7 +5,7 @@ its probability is ways / (sum of the weights)**m. If every draw also gets a fai
 holds pluses less minuses, and there are 2**m times as many ways.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from math import comb
@@ -17,12 +17,12 @@ from shatterproof.values.work import spend
 ON, REDUCE = "a sum over all samples", "m or the number of points"
 
 
-def binomial_row(m: int, a: int, b: int) -> list[int]:
+def binomial_row(m: int, a: int, b: int) -> Iterator[int]:
     """The terms C(m, j) a**j b**(m-j) of (a + b)**m, for j = 0..m and b above 0."""
-    row = [b**m]
-    for j in range(m):
-        row.append(row[-1] * (a * (m - j)) // (b * (j + 1)))
-    return row
+    term = b**m
+    for j in range(m + 1):
+        yield term
+        term = term * (a * (m - j)) // (b * (j + 1))
 
 
 class Tallies:
@@ -119,6 +119,6 @@ def total_score(weights: Sequence[int], m: int, score: Score, signed: bool = Fal
         from shatterproof.fast.tally_blocks import total_in_blocks
 
         return total_in_blocks(weights, m, score, signed, bits)
-    spend(steps, ON, REDUCE)
     reserve(count * (200 + bits // 7), ON, REDUCE)
+    spend(steps, ON, REDUCE)
     return sum([ways * score(tally) for tally, ways in Tallies(weights, signed).of(m).items()])

@@ -77,5 +77,5 @@ def _charge(n: int, half: int, m: int, signed: bool, size: int, height: int, bit
         + pairs * (50 + bits // 12 + size // 8) // 1000
         + (product_steps(m + 1, bits) if half else 0)
     )
-    spend(steps, ON, REDUCE)
     reserve(largest * (250 + 20 * wider + bits // 7 + 3 * min(size, 50 * height)), ON, REDUCE)
+    spend(steps, ON, REDUCE)

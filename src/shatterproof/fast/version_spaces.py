@@ -39,8 +39,8 @@ class Disputed:
 
     def errors(self) -> list[int]:
         """The weight of each set of these points: the error of erring on just those."""
-        spend(2 + 2 ** len(self.weights) // 20, ON, REDUCE)
         reserve(40 * 2 ** len(self.weights), ON, REDUCE)
+        spend(2 + 2 ** len(self.weights) // 20, ON, REDUCE)
         return subset_weights(self.weights)
 
     def version_spaces(self, m: int) -> dict[int, int]:
@@ -51,8 +51,8 @@ class Disputed:
         for k in range(min(n, m, 40) + 1):
             sets, cells = sets + comb(n, k), cells + comb(n, k) * min(self.size, 2**k)
         steps = sets * (8 + n + n * bits // 2000) // 6 + cells * (2000 + self.size + bits) // 8000
-        spend(5 + steps + product_steps(min(sets, self.total), bits), ON, REDUCE)
         reserve(sets * (150 + bits // 7) + cells * (100 + (self.size + bits) // 7), ON, REDUCE)
+        spend(5 + steps + product_steps(min(sets, self.total), bits), ON, REDUCE)
         seen = self._seen_sets(m)
         spaces: dict[int, int] = defaultdict(int)
         stack = [(0, [(1 << self.size) - 1])]
