@@ -1,0 +1,107 @@
+"""Hypothesis strategies for use in any `@given` test. Each shrinks to its smallest case.
+
+Values of one test must share a domain. Pass `points=n`, or draw n first:
+
+    @given(st.integers(1, 6).flatmap(lambda n: st.tuples(classes(points=n), subsets(points=n))))
+"""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import Any, TypeVar
+
+from hypothesis import strategies as st
+
+from shatterproof.strategies import number_shapes
+from shatterproof.strategies.cases import MAX_M, MAX_SAMPLE, Drawer
+from shatterproof.strategies.dice import Dice
+from shatterproof.values.domain import Subset, numbered
+from shatterproof.values.errors import InputError
+from shatterproof.values.numbers import exact, guarded
+from shatterproof.values.structures import Class, Dist, Functions, Sample
+
+__all__ = [
+    "classes",
+    "deltas",
+    "distributions",
+    "epsilons",
+    "function_sets",
+    "sample_sizes",
+    "samples",
+    "subsets",
+]
+
+T = TypeVar("T")
+MAX_POINTS = 10
+_MOST_POINTS = 64
+_ROLLS = {k: st.integers(0, k - 1) for k in range(2, 101)}
+
+
+def rolling(build: Callable[[Dice], T]) -> st.SearchStrategy[T]:
+    """A strategy from a function of dice."""
+
+    @st.composite
+    def strategy(draw: st.DrawFn) -> T:
+        return build(Dice(lambda k: draw(_ROLLS[k])))
+
+    return strategy()
+
+
+def _on_points(
+    build: Callable[[Drawer], T], points: int | None, max_points: int, near: Sequence[Any] = ()
+) -> st.SearchStrategy[T]:
+    low, high = (1, max_points) if points is None else (points, points)
+    if not (isinstance(high, int) and 1 <= high <= _MOST_POINTS):
+        raise InputError(f"the number of points is from 1 to {_MOST_POINTS}, not {high!r}")
+    return rolling(lambda dice: build(Drawer(dice, numbered(dice.between(low, high)), near)))
+
+
+def classes(*, points: int | None = None, max_points: int = MAX_POINTS) -> st.SearchStrategy[Class]:
+    """Extremal and structured classes, their duals, products and unions, and random ones."""
+    return _on_points(Drawer.a_class, points, max_points)
+
+
+def function_sets(
+    *, points: int | None = None, max_points: int = MAX_POINTS, signed: bool = False
+) -> st.SearchStrategy[Functions]:
+    """Sets of functions into [0, 1], or with any sign; single, constant and symmetric ones too."""
+    return _on_points(lambda drawer: drawer.functions(signed=signed), points, max_points)
+
+
+def distributions(
+    *, points: int | None = None, max_points: int = MAX_POINTS, near: Fraction = Fraction(1, 10)
+) -> st.SearchStrategy[Dist]:
+    """Uniform, with zero masses, with a heavy atom, and with masses at and beside `near`."""
+    return _on_points(Drawer.distribution, points, max_points, [exact(near)])
+
+
+def samples(
+    *, points: int | None = None, max_points: int = MAX_POINTS, max_size: int = MAX_SAMPLE
+) -> st.SearchStrategy[Sample]:
+    """Non-empty sequences of points, with repeats."""
+    if max_size < 1:
+        raise InputError("a sample has at least one draw, so max_size is at least 1")
+    return _on_points(lambda drawer: drawer.sample(longest=max_size), points, max_points)
+
+
+def subsets(
+    *, points: int | None = None, max_points: int = MAX_POINTS
+) -> st.SearchStrategy[Subset]:
+    """Sets of points, which serve as hypotheses too."""
+    return _on_points(Drawer.subset, points, max_points)
+
+
+def sample_sizes(*, max_size: int = MAX_M) -> st.SearchStrategy[int]:
+    """m = 0, small m, and m in the tens."""
+    if max_size < 0:
+        raise InputError("max_size is at least 0")
+    return rolling(lambda dice: number_shapes.natural(dice, max_size))
+
+
+def epsilons() -> st.SearchStrategy[Fraction]:
+    """Exact numbers strictly between 0 and 1: simple ones, usual ones, and ones just off a tie."""
+    return rolling(lambda dice: guarded(number_shapes.unit(dice)))
+
+
+def deltas() -> st.SearchStrategy[Fraction]:
+    """The same numbers as `epsilons`, under the name of their other use."""
+    return epsilons()

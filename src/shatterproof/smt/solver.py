@@ -11,7 +11,7 @@ from shatterproof.values.spelling import spell
 from shatterproof.values.work import spend, steps_left
 
 # z3 counts its own work, repeatably. What one of its units costs, in steps:
-_LINEAR_UNIT, _NONLINEAR_UNIT = 0.5, 6.0
+_LINEAR_UNIT, _NONLINEAR_UNIT = 0.5, 1.0
 _QUERY_STEPS = 3000
 _BACKSTOP_SECONDS, _BACKSTOP_FACTOR = 3, 10  # the clock allows this much more than the steps
 _REFINEMENTS = 12

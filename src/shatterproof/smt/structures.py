@@ -131,6 +131,8 @@ def choose(condition: Any, then: Any, otherwise: Any) -> Any:
         case bool() | Sym(is_bool=True):
             return F.some((F.both(condition, then), F.both(F.no(condition), otherwise)))
         case SymSet() | SetStructure() | frozenset():
+            if getattr(then, "domain", None) != getattr(otherwise, "domain", None):
+                raise Unsupported("a class whose domain depends on an unknown")
             sides = ((then, condition), (otherwise, F.no(condition)))
             candidates = ((x, F.both(c, side)) for A, side in sides for x, c in guards(A).items())
             return gather(candidates, getattr(then, "domain", None))

@@ -1,0 +1,97 @@
+"""What an engine found, and the one rule by which findings become a verdict."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from shatterproof.engines.scopes import Scope
+from shatterproof.values.domain import Domain
+from shatterproof.values.errors import ShatterproofError
+from shatterproof.values.spelling import spell
+
+PROVED, EXHAUSTED, SAMPLED = HOLDING = ("proved", "exhausted", "sampled")  # strongest first
+REFUTED, VACUOUS, UNKNOWN = "refuted", "vacuous", "unknown"
+
+
+class Contradiction(ShatterproofError):
+    """Two parts of shatterproof disagree. That is our bug, and no verdict is given."""
+
+
+@dataclass(frozen=True)
+class Case:
+    """A value for each variable, and the domain that they share."""
+
+    values: Mapping[str, Any]
+    domain: Domain | None = None
+
+    def __str__(self) -> str:
+        return ", ".join(f"{name} = {spell(value)}" for name, value in self.values.items())
+
+
+@dataclass(frozen=True)
+class Side:
+    """A term's text and its value in a case."""
+
+    text: str
+    value: Any
+
+
+@dataclass(frozen=True)
+class Witness(Case):
+    """A case that has been evaluated exactly: a counterexample, or the tightest case seen."""
+
+    relation: str = ""  # of the conclusion, or of the part of it that fails
+    sides: tuple[Side, ...] = ()  # left and right, if that is a comparison
+    quantities: tuple[Side, ...] = ()
+    given: bool = False  # stored with the statement, not found by a search
+
+
+@dataclass(frozen=True)
+class Evidence:
+    engine: str
+    outcome: str  # a verdict, for this engine alone
+    scope: str  # in words: what was covered, or why nothing was
+    cases: int | None = None  # instances covered, those skipped by symmetry included
+    met: int = 0  # of those, how many met the premises; z3 replays one
+    nontrivial: int = 0  # and of those, how many could have failed for a real reason
+    undecided: int = 0
+    skipped: int = 0  # too large to evaluate within the budget
+    witness: Witness | None = None
+    undefined: tuple[Case, str] | None = None  # a case where a term has no value, and why
+    tightest: Witness | None = None
+    slack: float | None = None  # of the tightest case, as a share of the larger side; only shown
+    covered: Scope | None = field(default=None, repr=False)
+    assumes: tuple[str, ...] = ()
+    clock: bool = False  # a clock stopped some of the work, so another run may differ
+
+
+def combine(evidence: Sequence[Evidence]) -> str:
+    """A replayed witness beats everything; otherwise the strongest finding stands."""
+    faults = [e.witness or e.undefined[0] for e in evidence if e.witness or e.undefined]  # type: ignore[index]
+    for e in evidence:
+        for case in faults:
+            inside = (
+                e.outcome == EXHAUSTED and e.covered and e.covered.holds(case.values, case.domain)
+            )
+            if e.outcome == PROVED or inside:
+                raise Contradiction(
+                    f"this is a bug in shatterproof: {e.engine} says {e.outcome} ({e.scope}), "
+                    f"but the claim fails at {case}"
+                )
+    outcomes = {e.outcome for e in evidence}
+    if any(e.witness for e in evidence):
+        return REFUTED
+    if faults:
+        return UNKNOWN
+    undecided = any(e.undecided for e in evidence)
+    if strongest := next((outcome for outcome in HOLDING if outcome in outcomes), None):
+        return SAMPLED if strongest == EXHAUSTED and undecided else strongest
+    open_cases = undecided or any(e.skipped or e.met for e in evidence)
+    return VACUOUS if VACUOUS in outcomes and not open_cases else UNKNOWN
+
+
+def weakest(verdicts: Sequence[str]) -> str:
+    """The verdict of several clauses that are claimed together."""
+    return max(verdicts, key=(*HOLDING, VACUOUS, UNKNOWN, REFUTED).index)

@@ -1,0 +1,137 @@
+"""Draw structured and extremal cases, then climb from them toward smaller slack."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from shatterproof.engines.budget import Budget
+from shatterproof.engines.drawing import CaseDrawer
+from shatterproof.engines.evidence import Case
+from shatterproof.engines.tally import Finding, Tally, slack
+from shatterproof.engines.trials import Judge, Status, Trial
+from shatterproof.language.statements import Clause
+from shatterproof.strategies import rolling
+from shatterproof.strategies.dice import Dice
+from shatterproof.values.errors import OutOfReach
+from shatterproof.values.work import Meter, announce, metered
+
+_CASE_SHARE = 12  # no one case may take more than this share of the steps
+_SHRINK_TRIALS = 200
+_CLIMBS_PER_DRAW = 8
+_PATIENCE = 6  # steps without progress before a climb starts afresh
+
+
+class _Done(BaseException):
+    """Ends a Hypothesis run from inside; an Exception would be taken for a failing test."""
+
+
+class _Fails(Exception):
+    pass
+
+
+class _Sampler:
+    def __init__(self, clause: Clause, budget: Budget, meter: Meter) -> None:
+        self.budget, self.meter, self.share = budget, meter, meter.limit // _CASE_SHARE
+        self.judge, self.tally = Judge(clause, budget.ranges), Tally()
+        self.drawer = CaseDrawer(self.judge, budget.points, self.share // 2)
+        self.largest: dict[str, int] = {}
+        self.seen: dict[Any, Trial] = {}
+
+    def visit(self, case: Case) -> Trial:
+        """Judge a case. One that comes up again is not counted again."""
+        n = len(case.domain or ())
+        key = (n, *case.values.values())
+        if key not in self.seen:
+            trial = self.seen[key] = self.judge.trial(case, self.share)
+            self.tally.record(case, trial)
+            if trial.status is Status.HOLDS:
+                sizes = {"": n, **{name: case.values[name] for name in self.drawer.naturals}}
+                self.largest = {x: max(size, self.largest.get(x, 0)) for x, size in sizes.items()}
+            if len(self.seen) % 100 == 0:
+                announce(f"sampling has covered {self.scope}")
+        return self.seen[key]
+
+    def climb(self, dice: Dice) -> None:
+        """Change one variable at a time, and keep the change if the claim gets tighter."""
+        case, gap, patience = None, None, 0
+        for step in range(_CLIMBS_PER_DRAW * self.budget.effort.draws):
+            if self.spent or self.tally.failure:
+                return
+            if patience == 0 and step % 4 == 0 and self.tally.tightest:
+                (gap, case), patience = self.tally.tightest, _PATIENCE
+            fresh = case is None or gap is None or patience == 0
+            moved = (
+                self.drawer.draw(dice) if case is None or fresh else self.drawer.move(dice, case)
+            )
+            found = slack(self.visit(moved))
+            if fresh or (found is not None and gap is not None and found < gap):
+                case, gap, patience = moved, found, _PATIENCE if found else 1
+            patience -= 1
+
+    @property
+    def spent(self) -> bool:
+        return self.meter.left < self.share
+
+    @property
+    def scope(self) -> str:
+        sizes = [
+            f"{name} up to {size}" if name else f"up to {size} point{'s' * (size > 1)}"
+            for name, size in self.largest.items()
+            if size
+        ]
+        return ", ".join([f"{self.tally.met:,} drawn cases", *sizes])
+
+
+def _sample(
+    engine: str, clause: Clause, budget: Budget, begin: Callable[[_Sampler], None]
+) -> Finding:
+    with metered(budget.effort.sampling) as meter:
+        sampler = _Sampler(clause, budget, meter)
+        with suppress(OutOfReach):
+            begin(sampler)
+            sampler.climb(Dice.seeded(budget.seed))
+    return Finding.of(engine, sampler.tally, sampler.scope)
+
+
+def corpus(clause: Clause, budget: Budget) -> Finding:
+    """The same shapes from a plain seeded generator: no version of Hypothesis can change them."""
+    return _sample("corpus", clause, budget, lambda sampler: None)
+
+
+def hypothesis(clause: Clause, budget: Budget) -> Finding:
+    """Hypothesis draws the first cases, and shrinks one that fails."""
+    return _sample("hypothesis", clause, budget, _run_hypothesis)
+
+
+def _run_hypothesis(sampler: _Sampler) -> None:
+    from hypothesis import HealthCheck, Phase, Verbosity, errors, given, seed, settings
+
+    failures: list[Case] = []
+    shrinks = iter(range(_SHRINK_TRIALS))
+
+    def draw(dice: Dice) -> Case:
+        done = next(shrinks, None) is None if failures else sampler.meter.used > sampler.meter.left
+        if done or sampler.spent:  # half of the steps are kept for climbing
+            raise _Done
+        return sampler.drawer.draw(dice)
+
+    @seed(sampler.budget.seed)
+    @settings(
+        settings.get_profile("default"),  # not the profile that CI or a user has loaded
+        max_examples=sampler.budget.effort.draws,
+        phases=(Phase.generate, Phase.shrink),
+        suppress_health_check=list(HealthCheck),
+        verbosity=Verbosity.quiet,
+        report_multiple_bugs=False,
+        deadline=None,
+        database=None,
+    )
+    @given(rolling(draw))
+    def search(case: Case) -> None:
+        if sampler.visit(case).status is Status.FAILS:
+            failures.append(case)
+            raise _Fails
+
+    with suppress(_Done, _Fails, errors.Flaky):
+        search()
+    sampler.tally.failure = min(failures, key=lambda case: len(str(case)), default=None)

@@ -1,0 +1,77 @@
+"""Run the engines in turn, and turn what they hand back into replayed evidence."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from importlib import import_module
+
+from shatterproof.engines.budget import EFFORTS, Budget
+from shatterproof.engines.evidence import UNKNOWN, Case, Evidence
+from shatterproof.engines.shrinking import shrink
+from shatterproof.engines.tally import Finding
+from shatterproof.engines.trials import Judge
+from shatterproof.engines.witnesses import describe, replay
+from shatterproof.language.statements import Clause
+from shatterproof.values.work import announce
+
+# Imported on first use: Hypothesis alone takes longer to load than most witnesses take to find.
+_ENGINES = {
+    "enumeration": ("enumeration", "enumerate_cases"),
+    "hypothesis": ("sampling", "hypothesis"),
+    "corpus": ("sampling", "corpus"),
+    "z3": ("solving", "solve"),
+}
+
+
+def _engine(name: str) -> Callable[[Clause, Budget], Finding]:
+    module, function = _ENGINES[name]
+    return getattr(import_module(f"{__package__}.{module}"), function)  # type: ignore[no-any-return]
+
+
+def search(clause: Clause, budget: Budget, *, smallest: bool = True) -> tuple[Evidence, ...]:
+    """Each engine's evidence, up to the first witness. `smallest` spends a little more on that."""
+    return tuple(searching(clause, budget, smallest=smallest))
+
+
+def searching(clause: Clause, budget: Budget, *, smallest: bool = True) -> Iterator[Evidence]:
+    for name in budget.engines if clause.variables else ("enumeration",):
+        announce(f"{name} is starting")
+        finding = _engine(name)(clause, budget)
+        evidence = finding.evidence
+        if finding.failure is None:
+            tightest = finding.tightest and describe(clause, finding.tightest)
+            yield replace(evidence, tightest=tightest)
+            continue
+        case = _smallest(clause, budget, finding.failure) if smallest else finding.failure
+        if witness := replay(clause, case):
+            yield replace(evidence, witness=witness, slack=None)
+            return
+        yield replace(evidence, outcome=UNKNOWN, scope="a failing case did not survive replay")
+
+
+def _smallest(clause: Clause, budget: Budget, case: Case) -> Case:
+    """Shrink the case, then look again, briefly, on fewer points and then at smaller Nats."""
+    judge = Judge(clause, budget.ranges)
+    engines = [name for name in budget.engines if name in ("enumeration", "z3")]
+    case, improved = shrink(judge, case), True
+    while improved:
+        attempts = (
+            _engine(name)(clause, tighter).failure
+            for tighter in _tighter(clause, replace(budget, effort=EFFORTS["quick"]), case)
+            for name in engines
+        )
+        smaller = next(filter(None, attempts), None)
+        case, improved = (shrink(judge, smaller), True) if smaller else (case, False)
+    return case
+
+
+def _tighter(clause: Clause, budget: Budget, case: Case) -> Iterator[Budget]:
+    n = len(case.domain or ())
+    if n > 1 and clause.fixed_domain is None:
+        yield replace(budget, points=n - 1)
+    ranges = dict(budget.ranges)
+    for v in clause.variables:
+        if v.range == "Nat":
+            low, m = ranges.get(v.name, (0, 0))[0], case.values[v.name]
+            if m > max(low, 1):
+                yield replace(budget, points=max(n, 1), ranges={**ranges, v.name: (low, m - 1)})
+            ranges[v.name] = (low, m)

@@ -1,0 +1,100 @@
+"""The running count of an engine that visits cases one by one."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from math import isfinite
+
+from shatterproof.engines.evidence import (
+    EXHAUSTED,
+    REFUTED,
+    SAMPLED,
+    UNKNOWN,
+    VACUOUS,
+    Case,
+    Evidence,
+)
+from shatterproof.engines.scopes import Scope
+from shatterproof.engines.trials import Status, Trial
+
+
+def slack(trial: Trial) -> float | None:
+    """The gap between the sides, as a share of the larger. It steers and is shown; it never decides."""
+    with suppress(OverflowError, ZeroDivisionError):
+        if trial.sides and not trial.trivial:
+            small, large = map(float, trial.sides)
+            gap = (large - small) / max(abs(small), abs(large))
+            return gap if isfinite(gap) else None
+    return None
+
+
+@dataclass
+class Tally:
+    cases: int = 0
+    met: int = 0
+    nontrivial: int = 0
+    undecided: int = 0
+    skipped: int = 0
+    failure: Case | None = None
+    undefined: tuple[Case, str] | None = None
+    tightest: tuple[float, Case] | None = None
+    trouble: str = ""  # why the last case without an answer had none
+
+    def record(self, case: Case, trial: Trial, weight: int = 1) -> None:
+        """Count a case, which stands for `weight` cases that the clause cannot tell apart."""
+        self.trouble = trial.reason or self.trouble
+        if trial.status is Status.OUT_OF_REACH:
+            self.skipped += weight
+            return
+        self.cases += weight
+        if trial.status is Status.UNDECIDED:
+            self.undecided += weight
+        elif trial.status is Status.UNDEFINED:
+            self.undefined = self.undefined or (case, trial.reason)
+        elif trial.status is not Status.UNMET:
+            self.met += weight
+            self.nontrivial += weight * (not trial.trivial)
+            if trial.status is Status.FAILS:
+                self.failure = case
+            elif (gap := slack(trial)) is not None and (
+                not self.tightest or gap < self.tightest[0]
+            ):
+                self.tightest = gap, case
+
+    def outcome(self, covered: Scope | None) -> str:
+        if self.failure:
+            return REFUTED
+        if self.undefined:
+            return UNKNOWN
+        if not self.met:
+            return VACUOUS if self.cases and not (self.undecided or self.skipped) else UNKNOWN
+        return EXHAUSTED if covered and not covered.grid and not self.undecided else SAMPLED
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What an engine hands back: evidence, with its cases not yet replayed and described."""
+
+    evidence: Evidence
+    failure: Case | None = None
+    tightest: Case | None = None
+
+    @classmethod
+    def of(cls, engine: str, tally: Tally, scope: str, covered: Scope | None = None) -> "Finding":
+        gap, tightest = tally.tightest or (None, None)
+        outcome = tally.outcome(covered)
+        if outcome == UNKNOWN and not tally.met:
+            scope = tally.trouble or scope
+        evidence = Evidence(
+            engine,
+            outcome,
+            scope,
+            tally.cases,
+            tally.met,
+            tally.nontrivial,
+            tally.undecided,
+            tally.skipped,
+            undefined=tally.undefined,
+            slack=gap,
+            covered=covered,
+        )
+        return cls(evidence, tally.failure, tightest)

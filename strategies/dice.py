@@ -1,0 +1,42 @@
+"""The one source of choices that every shape is built from."""
+
+from collections.abc import Callable, Sequence
+from random import Random
+from typing import TypeVar
+
+T = TypeVar("T")
+
+# Hypothesis mixes integers from the importing program's source into its draws, unless they are
+# below 100. Rolling only such numbers makes the cases depend on the seed alone.
+_SIDES = 100
+
+
+class Dice:
+    """Choices in which 0 is always the simplest, so that shrinking them shrinks the value."""
+
+    def __init__(self, roll: Callable[[int], int]) -> None:
+        self._roll = roll  # a number below its argument
+
+    @classmethod
+    def seeded(cls, seed: int) -> "Dice":
+        """Dice that need no Hypothesis, and that roll the same in every version of Python."""
+        noise = Random(seed)
+        return cls(lambda k: int(noise.random() * k))
+
+    def below(self, k: int) -> int:
+        if k <= _SIDES:
+            return self._roll(k) if k > 1 else 0
+        return (self.below(-(-k // _SIDES)) * _SIDES + self._roll(_SIDES)) % k
+
+    def between(self, low: int, high: int) -> int:
+        return low + self.below(high - low + 1)
+
+    def pick(self, options: Sequence[T]) -> T:
+        return options[self.below(len(options))]
+
+    def one_in(self, k: int) -> bool:
+        return self.below(k) == k - 1
+
+    def noise(self) -> Random:
+        """For values too large to roll part by part."""
+        return Random(self.below(_SIDES**2))
