@@ -1,0 +1,35 @@
+"""The command line. A command reads its arguments, calls and shows; its imports wait until then."""
+
+import sys
+
+import typer
+
+from shatterproof.cli import check, evaluate, falsify, vc
+from shatterproof.values.errors import ShatterproofError, Undecided
+
+app = typer.Typer(
+    help="Learning theory, executable: check, falsify, prove and grade statements.",
+    add_completion=False,
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+_EXPRESSION = {"ignore_unknown_options": True}  # an expression may begin with a minus sign
+
+app.command("check")(check.check)
+app.command("falsify", context_settings=_EXPRESSION)(falsify.falsify)
+app.command("eval", context_settings=_EXPRESSION)(evaluate.evaluate)
+app.command("vc")(vc.vc)
+app.command("mutate")(check.mutate)
+app.command("vocabulary")(evaluate.vocabulary)
+
+
+def main() -> None:
+    sys.set_int_max_str_digits(100_000)  # JSON has whole numbers up to our own limit on size
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        app(prog_name="shatterproof")
+    except (ShatterproofError, OSError) as error:
+        typer.echo(f"error: {error}", err=True)
+        sys.exit(3 if isinstance(error, Undecided) else 2)

@@ -1,0 +1,1 @@
+"""Results for people and for scripts: terminal text, JSON, typeset pages and pictures."""

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from shatterproof.engines.scopes import Scope
+from shatterproof.engines.scopes import POINTS, Scope
 from shatterproof.values.domain import Domain
 from shatterproof.values.errors import ShatterproofError
 from shatterproof.values.spelling import spell
@@ -65,6 +65,12 @@ class Evidence:
     covered: Scope | None = field(default=None, repr=False)
     assumes: tuple[str, ...] = ()
     clock: bool = False  # a clock stopped some of the work, so another run may differ
+
+    @property
+    def width(self) -> tuple[bool, int, int]:
+        """To compare two findings of one kind: drawn cases go further than a grid."""
+        points = self.covered.levels.get(POINTS, 0) if self.covered else 0
+        return self.covered is None and self.met > 0, points, self.cases or 0
 
 
 def combine(evidence: Sequence[Evidence]) -> str:

@@ -65,13 +65,14 @@ def _smallest(clause: Clause, budget: Budget, case: Case) -> Case:
 
 
 def _tighter(clause: Clause, budget: Budget, case: Case) -> Iterator[Budget]:
-    n = len(case.domain or ())
+    n, ranges = len(case.domain or ()), dict(budget.ranges)
+    naturals = [v.name for v in clause.variables if v.range == "Nat"]
+    reached = {name: (ranges.get(name, (0, 0))[0], case.values[name]) for name in naturals}
     if n > 1 and clause.fixed_domain is None:
+        if naturals:  # with the Nats held down, the steps go to finer grids
+            yield replace(budget, points=n - 1, ranges=ranges | reached)
         yield replace(budget, points=n - 1)
-    ranges = dict(budget.ranges)
-    for v in clause.variables:
-        if v.range == "Nat":
-            low, m = ranges.get(v.name, (0, 0))[0], case.values[v.name]
-            if m > max(low, 1):
-                yield replace(budget, points=max(n, 1), ranges={**ranges, v.name: (low, m - 1)})
-            ranges[v.name] = (low, m)
+    for name, (low, m) in reached.items():
+        if m > max(low, 1):
+            yield replace(budget, points=max(n, 1), ranges={**ranges, name: (low, m - 1)})
+        ranges[name] = (low, m)

@@ -37,7 +37,7 @@ def describe(clause: Clause, case: Case) -> Witness:
     def side(term: Term) -> Iterator[Side]:
         with suppress(Undefined, Undecided, OutOfReach), metered():
             value = interpreter.evaluate(term, dict(case.values), case.domain)
-            yield Side(render(term, names), value)
+            yield Side(f"{names[term]} = {render(term)}" if term in names else render(term), value)
 
     parts = conjuncts(clause.conclusion)
     shown = next((part for part in parts for s in side(part) if not s.value), parts[0])

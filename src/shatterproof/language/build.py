@@ -60,17 +60,17 @@ def convert(term: Term, kind: str, beside: Sequence[Term] = ()) -> Term:
     if term.sort.kind in sorts.STRUCTURES:
         return Call(sort, conversion, (term,))
     others = (other for other in beside if other.sort.kind in sorts.STRUCTURES)
-    home = _home(term, sort.parts[0]) or next(others, None)
+    home = home_of(term, sort.parts[0]) or next(others, None)
     nearby = call(DOMAIN, [home]) if home else Var(of("Set"), SHARED_DOMAIN)
     return Call(sort, conversion, (term, nearby))
 
 
-def _home(term: Term, point: Sort) -> Term | None:
+def home_of(term: Term, point: Sort | None = None) -> Term | None:
     """A structure whose domain the term was made from, as H is for {h & A for h in H}."""
-    if term.sort.kind in sorts.STRUCTURES and term.sort.parts[0] == point:
+    if term.sort.kind in sorts.STRUCTURES and point in (None, term.sort.parts[0]):
         return term
     parts = (term.binders[0].source,) if isinstance(term, Fold) else term.children
-    return next((home for part in parts if (home := _home(part, point))), None)
+    return next((home for part in parts if (home := home_of(part, point))), None)
 
 
 def call(definition: Definition, args: Sequence[Term]) -> Term:

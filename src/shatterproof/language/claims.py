@@ -1,4 +1,4 @@
-"""A claim as it is typed: declarations, premises and a conclusion, with sorts inferred if need be."""
+"""A claim as it is typed: declarations, premises and a conclusion. Sorts may be inferred."""
 
 import ast
 import re
@@ -64,7 +64,7 @@ def parse_claim(
     trees, constants = [read(text) for text in (*given, claim)], constants or {}
     undeclared = "is not declared; add it to --for"
     if variables is None:
-        variables = _infer([tree for tree, _ in trees], {**namespace, **constants})
+        variables = infer([*given, claim], namespace)
         undeclared = "has no sort that follows from its use; declare it with --for"
     scope = {**scope_of(variables), **constants}
     *premises, conclusion = (
@@ -73,12 +73,12 @@ def parse_claim(
     return Clause.of([v for v in variables if v.name not in constants], premises, conclusion)
 
 
-def _infer(trees: Sequence[ast.expr], namespace: Namespace) -> list[Variable]:
+def infer(texts: Sequence[str], namespace: Namespace) -> list[Variable]:
+    """The free names whose sort follows from their use or from the lecture's letters."""
+    known = frozenset({*namespace, *BUILTINS, *KEYWORDS})
     uses: dict[str, list[Parameter]] = {}
-    for tree in trees:
-        for name, use in _free_names(
-            tree, frozenset({*namespace, *BUILTINS, *KEYWORDS}), namespace
-        ):
+    for text in texts:
+        for name, use in _free_names(read(text)[0], known, namespace):
             uses.setdefault(name, []).extend([use] if use else [])
     variables = []
     for name, parameters in uses.items():
@@ -113,7 +113,8 @@ def _free_names(
         return
     if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
         name = node.func.id
-        if len(name) > 1 and name.rstrip("0123456789") not in _RANGE_OF_LETTER or name in "CO":
+        is_letter = name.rstrip("0123456789") in _RANGE_OF_LETTER and name != "C"
+        if name in known or not is_letter:  # D(A) and f(x) apply variables; C(m, k) is a habit
             found = namespace.get(name, BUILTINS.get(name))
             parameters = (
                 found.parameters if isinstance(found, Definition) and not found.rule else ()

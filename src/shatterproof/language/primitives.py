@@ -13,7 +13,8 @@ COLLECTION, STRUCTURE = Sort("Collection"), Sort("Structure")
 
 
 def _range(start: int, stop: int) -> Listing:
-    spend(max(0, stop - start), "a range this long")
+    length = max(0, stop - start)
+    spend(length * (1 if length <= 10**6 else 30), "a range this long")  # memory counts too
     return Listing(range(start, stop))
 
 

@@ -85,7 +85,8 @@ class Dimension:
 class _Questions:
     """What z3 is asked about one family. Each labelling gets its own copy of the parameters."""
 
-    def __init__(self, family: Family) -> None:
+    def __init__(self, family: Family, steps: int = QUERY_STEPS) -> None:
+        self.steps = steps  # for each question
         self.family, self.solver, self.encoder = family, Solver(), Encoder()
         self.member = self.encoder.prepare(family.member)
 
@@ -123,7 +124,7 @@ class _Questions:
             seen = {labelling: seen[labelling] for labelling in labellings if labelling in seen}
             return Shattering(found, seen) if len(seen) >= at_least else None
 
-        return self.solver.solve(F.both(side, enough), replay, min(QUERY_STEPS, steps_left()))
+        return self.solver.solve(F.both(side, enough), replay, min(self.steps, steps_left()))
 
     def is_linear(self) -> bool:
         return is_linear(self.gives(self.unknown_points(1, distinct=True)[0], (True,))[1])
@@ -144,10 +145,10 @@ def _labellings(m: int) -> list[Labelling]:
     return list(product((False, True), repeat=m))
 
 
-def dimensions(family: Family) -> Iterator[Dimension]:
+def dimensions(family: Family, steps: int = QUERY_STEPS) -> Iterator[Dimension]:
     """Ever better answers to the family's VC dimension; the last is the best."""
     best = Shattering((), {(): (0,) * len(family.parameters)})
-    questions, bound = _Questions(family), dimension_bound(family.member, family.point)
+    questions, bound = _Questions(family, steps), dimension_bound(family.member, family.point)
     for d in range(1, MAX_DIMENSION + 2):
         yield Dimension(best, False, "the search was stopped")
         announce(f"{d - 1} point(s) are shattered; trying {d}")

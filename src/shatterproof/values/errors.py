@@ -23,3 +23,7 @@ class Undecided(ShatterproofError, ArithmeticError):
 
 class OutOfReach(ShatterproofError):
     """The computation would take more steps or memory than it is allowed."""
+
+
+class TooLarge(OutOfReach):
+    """A number is past the limit on size, which no budget lifts."""

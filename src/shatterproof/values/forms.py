@@ -12,7 +12,7 @@ from functools import lru_cache
 from math import floor, isqrt
 from typing import Any, TypeAlias
 
-from shatterproof.values.errors import OutOfReach, Undecided
+from shatterproof.values.errors import OutOfReach, TooLarge, Undecided
 from shatterproof.values.work import spend
 
 MAX_BITS = 2**18  # of a numerator or a denominator: about 78,000 digits
@@ -56,7 +56,7 @@ def rational_power(q: int | Fraction, k: int) -> Fraction:
 def check_size(bits: int) -> None:
     """Refuse a number that is too large, and charge for one that is merely large."""
     if bits > MAX_BITS:
-        raise OutOfReach(f"a number here is too large: the limit is {MAX_BITS:,} binary digits")
+        raise TooLarge(f"a number here is too large: the limit is {MAX_BITS:,} binary digits")
     spend(bits * bits // 500_000, "arithmetic on large numbers")
 
 

@@ -1,0 +1,141 @@
+"""Evidence that a check can fail: nearby, stronger statements, and which of them are refuted."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cache, partial
+
+from shatterproof.checking import edits
+from shatterproof.checking.results import ClauseResult
+from shatterproof.checking.verdicts import clause_result
+from shatterproof.engines import Budget, search
+from shatterproof.engines.evidence import HOLDING, REFUTED
+from shatterproof.engines.trials import inequality, is_probability
+from shatterproof.language.build import constant, operation
+from shatterproof.language.render import render
+from shatterproof.language.statements import HOLDS, Clause, Statement
+from shatterproof.language.terms import Const, Fold, Op, Term, Var
+from shatterproof.values.errors import InputError
+from shatterproof.values.work import announce
+
+FACTORS = tuple(map(Fraction, ("1.01", "1.1", "1.5", 2, 3, 5, 10, 20, 50, 100, 200, 1000)))
+_EDITS = (edits.strictness, edits.without_abs, edits.off_by_one, edits.opposite)
+
+
+@dataclass(frozen=True)
+class Mutant:
+    clause: str  # the name of the clause that it came from
+    change: str
+    result: ClauseResult
+    scaled: bool = False  # it is the claim with a tighter constant factor
+
+    @property
+    def standing(self) -> str:
+        """What a survivor suggests. Neither word is a verdict."""
+        if self.result.verdict not in HOLDING:
+            return self.result.verdict
+        return "slack" if self.scaled else "possibly true"
+
+
+def mutants(statement: Statement, budget: Budget) -> Iterator[Mutant]:
+    for clause in statement.clauses:
+        if clause.expected == HOLDS:
+            yield from clause_mutants(clause, budget)
+
+
+def clause_mutants(clause: Clause, budget: Budget) -> Iterator[Mutant]:
+    """Lazily, so that a caller may stop at the first that is refuted."""
+
+    def tried(change: str, mutant: Clause, *, scaled: bool = False) -> Mutant | None:
+        announce(f"trying {change}")
+        mutant = _nontrivial(mutant)
+        try:
+            evidence = search(mutant, budget, smallest=False)
+        except InputError:  # the change has mixed two domains
+            return None
+        return Mutant(clause.name, change, clause_result(mutant, evidence), scaled)
+
+    for scale in _scalings(clause):
+        at = cache(lambda factor, scale=scale: tried(*scale(factor), scaled=True))  # type: ignore[misc]
+        first = bisect_left(FACTORS, True, key=partial(_is_refuted, at))
+        # The mildest factor that is refuted, and the one before it, which is the slack.
+        yield from filter(None, map(at, FACTORS[max(first - 1, 0) : first + 1][::-1]))
+    seen = {_nontrivial(clause).terms}
+    for change, mutant in _neighbours(clause):
+        if (terms := _nontrivial(mutant).terms) not in seen:
+            seen.add(terms)
+            yield from filter(None, [tried(change, mutant)])
+
+
+def _is_refuted(at: Callable[[Fraction], Mutant | None], factor: Fraction) -> bool:
+    mutant = at(factor)
+    return mutant is not None and mutant.result.verdict == REFUTED
+
+
+def _edited(clause: Clause, i: int, *terms: Term) -> Clause:
+    """The clause with its term i, counting the premises first, replaced or dropped."""
+    *premises, conclusion = (*clause.terms[:i], *terms, *clause.terms[i + 1 :])
+    return Clause.of(clause.variables, premises, conclusion, quantities=dict(clause.quantities))
+
+
+def _nontrivial(clause: Clause) -> Clause:
+    """A mutant may not fall at m = 0, or where it bounds a probability by 1 or more."""
+    zero, one = constant(0), constant(1)
+    naturals = [Var(v.sort, v.name) for v in clause.variables if v.range == "Nat"]
+    before, after = [operation(">=", m, one) for m in naturals], []
+    if sides := inequality(clause.conclusion):
+        match [is_probability(side) for side in sides]:
+            case [True, False]:
+                after = [operation("<", sides[1], one)]
+            case [False, True]:
+                after = [operation(">", sides[0], zero)]
+    return replace(clause, premises=tuple(dict.fromkeys([*before, *clause.premises, *after])))
+
+
+def _scalings(clause: Clause) -> Iterator[Callable[[Fraction], tuple[str, Clause]]]:
+    """Ways to ask more by a factor: less of a sample, or a smaller bound."""
+    last = len(clause.premises)
+
+    def scale(i: int, term: Op, side: int, op: str, factor: Fraction) -> tuple[str, Clause]:
+        old, by = term.args[side], edits.number(factor)
+        new = operation("/", old, by) if op == "/" else operation("*", by, old)
+        args = (new, term.args[1]) if side == 0 else (term.args[0], new)
+        change = f"{_brief(old, clause)} {'divided' if op == '/' else 'multiplied'} by {by.name}"
+        return change, _edited(clause, i, operation(term.op, *args))
+
+    for i, term in enumerate(clause.terms):
+        if not (isinstance(term, Op) and inequality(term)):
+            continue
+        kinds = [type(side) for side in term.args]
+        if i < last and (Const in kinds or kinds.count(Var) == 2):
+            continue  # a side condition such as m >= 1: dropping it says more
+        if term.args[1] != constant(0):
+            larger = term.op[0] == "<"
+            yield partial(scale, i, term, 1, "/" if larger == (i == last) else "*")
+
+
+def _neighbours(clause: Clause) -> Iterator[tuple[str, Clause]]:
+    for i, premise in enumerate(clause.premises):
+        yield f"without the premise {_brief(premise, clause)}", _edited(clause, i)
+    for edit in _EDITS:
+        for i, term in reversed(list(enumerate(clause.terms))):
+            for edited, old, new in edits.everywhere(edit, term):
+                yield _change(old, new, clause), _edited(clause, i, edited)
+
+
+def _change(old: Term, new: Term, clause: Clause) -> str:
+    if isinstance(old, Op) and isinstance(new, Op) and old.args == new.args:
+        return f"{new.op} for {old.op} in {_brief(old, clause)}"
+    if isinstance(old, Fold) and isinstance(new, Fold):
+        return f"{new.kind} for {old.kind} in {_brief(old, clause)}"
+    differing = [(a, b) for a, b in zip(old.children, new.children, strict=False) if a != b]
+    if len(differing) == 1 and len(old.children) == len(new.children) > 1:
+        ((a, b),) = differing
+        return f"{_brief(b, clause)} for {_brief(a, clause)} in {_brief(old, clause)}"
+    return f"{_brief(new, clause)} for {_brief(old, clause)}"
+
+
+def _brief(term: Term, clause: Clause) -> str:
+    text = render(term, clause.names)
+    return text if len(text) <= 44 else f"{text[:22]}...{text[-19:]}"

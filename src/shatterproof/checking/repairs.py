@@ -1,0 +1,111 @@
+"""After a refutation: the nearest claims that survive a short search. They are conjectures."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+from shatterproof.checking import edits
+from shatterproof.checking.results import ClauseResult
+from shatterproof.checking.verdicts import clause_result
+from shatterproof.engines import Budget, Case, search
+from shatterproof.engines.budget import EFFORTS
+from shatterproof.engines.evidence import HOLDING
+from shatterproof.engines.trials import Judge, Status, inequality
+from shatterproof.language.build import constant, operation
+from shatterproof.language.statements import Clause
+from shatterproof.language.terms import Call, Fold, Op, Term, Var, walk
+from shatterproof.values.work import announce
+
+_MOST_REPAIRS = 2
+_MOST_SEARCHES = 24
+_TRIAL_STEPS = 200_000
+
+
+def repairs(clause: Clause, witness: Case, budget: Budget) -> list[ClauseResult]:
+    """The first survivor of each kind of change, nearest first."""
+    budget = replace(budget, effort=EFFORTS["quick"], engines=("enumeration", "corpus", "z3"))
+    known = [witness]  # counterexamples so far, which rule out most candidates at once
+    allowed = iter(range(_MOST_SEARCHES))
+
+    def survivors(candidates: Iterator[Clause]) -> Iterator[ClauseResult]:
+        for candidate in candidates:
+            judge = Judge(candidate)
+            trials = (judge.trial(case, _TRIAL_STEPS).status for case in known)
+            if any(status not in (Status.HOLDS, Status.UNMET) for status in trials):
+                continue
+            if next(allowed, None) is None:
+                return
+            announce(f"trying the repair {candidate.text()}")
+            result = clause_result(candidate, search(candidate, budget, smallest=False))
+            if result.witness:
+                known.append(result.witness)
+            elif result.verdict in HOLDING and result.nontrivial:
+                yield result
+
+    kinds = (_reworded(clause), _restricted(clause), _loosened(clause))
+    found = (repair for kind in kinds for repair in islice(survivors(kind), 1))
+    return list(islice(found, _MOST_REPAIRS))
+
+
+def _reworded(clause: Clause) -> Iterator[Clause]:
+    conclusion = clause.conclusion
+    if isinstance(conclusion, Op) and conclusion.op in ("<", ">"):
+        yield replace(clause, conclusion=replace(conclusion, op=conclusion.op + "="))
+    if isinstance(conclusion, Op) and conclusion.op == "==" and conclusion.args[0].sort.is_number:
+        yield from (replace(clause, conclusion=replace(conclusion, op=op)) for op in ("<=", ">="))
+    for edit in (edits.without_abs, edits.with_abs):
+        for edited, _, _ in edits.everywhere(edit, conclusion):
+            yield replace(clause, conclusion=edited)
+
+
+def _restricted(clause: Clause) -> Iterator[Clause]:
+    """One more premise, about the whole numbers that the claim mentions."""
+    declared = {v.name for v in clause.variables}
+    sides = inequality(clause.conclusion) or ()
+    bound = {
+        x
+        for t in walk(clause.conclusion)
+        if isinstance(t, Fold)
+        for b in t.binders
+        for x in b.names
+    }
+    naturals: list[Term] = [Var(v.sort, v.name) for v in clause.variables if v.range == "Nat"]
+    counts = [
+        term
+        for term in dict.fromkeys(walk(clause.conclusion))
+        if isinstance(term, Call) and term.sort.kind == "Nat" and term not in sides
+        if term.free and term.free <= declared - bound
+    ]
+    premises = [
+        *(operation(">=", m, constant(least)) for least in (1, 2) for m in naturals),
+        *(
+            operation(op, m, n)
+            for m in naturals
+            for n in counts + naturals
+            if m != n
+            for op in (">=", "<=")
+        ),
+        *(operation(">=", count, constant(least)) for least in (1, 2) for count in counts),
+        *(
+            operation(">=", Var(v.sort, v.name), constant(0))
+            for v in clause.variables
+            if v.range == "Real"
+        ),
+    ]
+    return (replace(clause, premises=(*clause.premises, premise)) for premise in premises)
+
+
+def _loosened(clause: Clause) -> Iterator[Clause]:
+    conclusion = clause.conclusion
+    if not (isinstance(conclusion, Op) and inequality(conclusion)):
+        return
+    left, right = conclusion.args
+    up = conclusion.op[0] == "<"
+    whole = all(side.sort.kind != "Real" for side in conclusion.args)
+    shifts = [edits.shifted(right, by if up else -by) for by in (1, 2) if whole]
+    scales = [
+        operation("*", constant(k), right) if up else operation("/", right, constant(k))
+        for k in (2, 3, 4)
+    ]
+    for looser in shifts[:1] + scales[:1] + shifts[1:] + scales[1:]:
+        yield replace(clause, conclusion=operation(conclusion.op, left, looser))

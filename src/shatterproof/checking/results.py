@@ -1,0 +1,128 @@
+"""What a check found. Results are plain data: they cross processes and outlive their statement."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from shatterproof.engines.evidence import (
+    HOLDING,
+    PROVED,
+    REFUTED,
+    Case,
+    Evidence,
+    Witness,
+    combine,
+    weakest,
+)
+from shatterproof.language.sorts import Variable
+
+if TYPE_CHECKING:
+    from shatterproof.proofs import ProofReport
+
+
+@dataclass(frozen=True)
+class ClauseResult:
+    name: str
+    text: str  # the whole claim, as one expression
+    variables: tuple[Variable, ...]
+    expected: str
+    evidence: tuple[Evidence, ...]
+    proof: ProofReport | None = None
+
+    @property
+    def verdict(self) -> str:
+        return combine(self.evidence)
+
+    @property
+    def as_expected(self) -> bool:
+        return self.verdict == REFUTED if self.expected == REFUTED else self.verdict in HOLDING
+
+    @property
+    def witness(self) -> Witness | None:
+        return next((e.witness for e in self.evidence if e.witness), None)
+
+    @property
+    def undefined(self) -> tuple[Case, str] | None:
+        return next((e.undefined for e in self.evidence if e.undefined), None)
+
+    @property
+    def decisive(self) -> Evidence:
+        """The evidence that the verdict rests on: of equals, the widest."""
+        agreeing = [e for e in self.evidence if e.outcome == self.verdict] or [
+            e for e in self.evidence if e.met
+        ]
+        return max(agreeing or self.evidence, key=lambda e: (e.engine == "proof", e.width))
+
+    @property
+    def assumes(self) -> tuple[str, ...]:
+        return self.decisive.assumes if self.verdict == PROVED else ()
+
+    @property
+    def nontrivial(self) -> int:
+        """Added over the engines, which may have met the same case."""
+        return sum(e.nontrivial for e in self.evidence)
+
+    @property
+    def tightest(self) -> Evidence | None:
+        """The evidence with the least slack."""
+        measured = [e for e in self.evidence if e.slack is not None]
+        return min(measured, key=lambda e: e.slack or 0, default=None)
+
+
+@dataclass(frozen=True)
+class SampleSizes:
+    """How far a sample bound is from the truth in one case."""
+
+    variable: str
+    case: str
+    asked: int  # the least m that the bound allows
+    first: int  # the least m at which the conclusion holds
+    always: int  # the least m from which it holds, up to `asked`
+
+
+@dataclass(frozen=True)
+class Result:
+    """A statement's verdict is the weakest of its clauses'. A printed form is reported apart."""
+
+    id: str
+    statement: str
+    expected: str
+    clauses: tuple[ClauseResult, ...]
+    summary: str = ""
+    remark: str = ""
+    cites: str = ""
+    finding: str = ""
+    repaired_by: str = ""
+    sizes: SampleSizes | None = None
+
+    @property
+    def asserted(self) -> tuple[ClauseResult, ...]:
+        return tuple(clause for clause in self.clauses if clause.expected == self.expected)
+
+    @property
+    def verdict(self) -> str:
+        return weakest([clause.verdict for clause in self.asserted])
+
+    @property
+    def as_expected(self) -> bool:
+        return all(clause.as_expected for clause in self.clauses)
+
+    @property
+    def witness(self) -> Witness | None:
+        return next((clause.witness for clause in self.asserted if clause.witness), None)
+
+    @property
+    def evidence(self) -> tuple[Evidence, ...]:
+        return tuple(e for clause in self.asserted for e in clause.evidence)
+
+    @property
+    def assumes(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(name for clause in self.asserted for name in clause.assumes))
+
+    def __bool__(self) -> bool:
+        """So that `assert check(...)` fails unless the statement did as expected."""
+        return self.as_expected
+
+    def __repr__(self) -> str:
+        return f"<{self.id}: {self.verdict}; {self.witness or self.asserted[0].decisive.scope}>"

@@ -1,0 +1,38 @@
+"""The true least sample size beside the one that a bound asks for."""
+
+from shatterproof.checking.results import SampleSizes
+from shatterproof.checking.typed import stored_case
+from shatterproof.engines import Case
+from shatterproof.engines.boundary import edges
+from shatterproof.engines.trials import Judge, Status
+from shatterproof.language.sorts import Variable
+from shatterproof.language.statements import Clause, Statement
+from shatterproof.values.errors import InputError, OutOfReach
+from shatterproof.values.work import metered
+
+
+def sample_sizes(statement: Statement) -> SampleSizes | None:
+    """Measured at the statement's `measured_at`, which fixes all of a clause's variables but m."""
+    if not statement.measured_at:
+        return None
+    for clause in statement.asserted:
+        match [v for v in clause.variables if v.name not in statement.measured_at]:
+            case [Variable(name=m, range="Nat")]:
+                case = stored_case(clause, {**statement.measured_at, m: "0"})
+                for asked, inward in edges(Judge(clause), case, m):
+                    if inward > 0:
+                        shown = ", ".join(map(" = ".join, statement.measured_at.items()))
+                        return SampleSizes(m, shown, asked, *_scan(clause, case, m, asked))
+    raise InputError(f"measured_at of {statement.id} must fix all of a sample bound but its m")
+
+
+def _scan(clause: Clause, case: Case, m: str, asked: int) -> tuple[int, int]:
+    """Failure need not fall as m grows, so every m is tried and none is found by bisection."""
+    judge = Judge(Clause(clause.variables, (), clause.conclusion))
+    with metered():
+        trials = [judge.trial(Case({**case.values, m: k}, case.domain)) for k in range(asked + 1)]
+    if stuck := [t for t in trials if t.status in (Status.OUT_OF_REACH, Status.UNDECIDED)]:
+        raise OutOfReach(f"the least sample size could not be found: {stuck[0].reason}")
+    holds = [trial.status is Status.HOLDS for trial in trials] + [True]
+    always = max((k + 1 for k, held in enumerate(holds) if not held), default=0)
+    return holds.index(True), always

@@ -1,0 +1,79 @@
+"""Check a statement: its proof, if it has one, and every engine on every clause."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from shatterproof.checking.results import ClauseResult, Result
+from shatterproof.checking.sample_sizes import sample_sizes
+from shatterproof.checking.typed import stored_case
+from shatterproof.engines import Budget, Evidence, combine, search
+from shatterproof.engines.budget import EFFORTS
+from shatterproof.engines.evidence import PROVED, REFUTED, UNKNOWN
+from shatterproof.engines.witnesses import replay
+from shatterproof.language.statements import Clause, Statement
+
+if TYPE_CHECKING:
+    from shatterproof.proofs import ProofReport
+
+Library = Mapping[str, Statement]  # what a proof may cite, by id
+
+
+def check(statement: Statement, budget: Budget, library: Library | None = None) -> Result:
+    proofs: Mapping[str, ProofReport] = {}
+    if statement.proof:
+        from shatterproof.proofs import prove_statement
+
+        proofs = prove_statement(statement, library or {})
+    clauses = tuple(
+        clause_result(clause, _evidence(statement, clause, budget), proofs.get(clause.name))
+        for clause in statement.clauses
+    )
+    return Result(
+        statement.id,
+        str(statement),
+        statement.expected,
+        clauses,
+        statement.summary,
+        statement.remark,
+        statement.cites,
+        statement.finding,
+        statement.repaired_by,
+        sample_sizes(statement),
+    )
+
+
+def clause_result(
+    clause: Clause, evidence: Iterable[Evidence], proof: ProofReport | None = None
+) -> ClauseResult:
+    found = (*evidence, _of_proof(proof)) if proof else tuple(evidence)
+    combine(found)  # a witness against a proof stops the run here
+    return ClauseResult(clause.name, clause.text(), clause.variables, clause.expected, found, proof)
+
+
+def _of_proof(proof: ProofReport) -> Evidence:
+    checked = sum(step.status == PROVED for step in proof.steps)
+    if proof.verdict == PROVED:
+        return Evidence("proof", PROVED, f"{checked} checked steps", assumes=proof.assumes)
+    gap = f"{checked} of {len(proof.steps)} steps are checked; line {proof.line}: {proof.reason}"
+    return Evidence("proof", UNKNOWN, gap)
+
+
+def _evidence(statement: Statement, clause: Clause, budget: Budget) -> tuple[Evidence, ...]:
+    evidence = search(clause, budget)
+    if clause.expected != REFUTED or any(e.witness for e in evidence):
+        return evidence
+    if case := stored_case(clause, statement.given):
+        witness = replay(clause, case)
+        if witness is None:
+            return (*evidence, Evidence("given", UNKNOWN, "the stored witness is not one"))
+        scope = "a stored witness, replayed exactly"
+        return (
+            *evidence,
+            Evidence("given", REFUTED, scope, 1, 1, witness=replace(witness, given=True)),
+        )
+    if budget.effort is EFFORTS["quick"]:  # an erratum fails the run only after a real search
+        return search(clause, replace(budget, effort=EFFORTS["standard"]))
+    return evidence

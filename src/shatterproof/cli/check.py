@@ -1,0 +1,117 @@
+"""`shatterproof check` and `shatterproof mutate`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+import typer
+
+from shatterproof.cli import options
+from shatterproof.cli.options import Effort, Jobs, Json, Seed, finish, show, show_json
+
+if TYPE_CHECKING:
+    from shatterproof.language.statements import Statement
+
+T = TypeVar("T")
+Ids = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="[ID]...", help='Ids, places such as "Lemma 8", or theorem files.'),
+]
+All = Annotated[
+    bool, typer.Option("--all", help="The neighbouring results and wrong variants too.")
+]
+
+
+def each(job: Callable[[Statement], T], statements: Sequence[Statement], jobs: int) -> list[T]:
+    """The job's results in order, with progress shown. After Ctrl-C, those that were finished."""
+    from shatterproof.checking.workers import started
+    from shatterproof.display.progress import showing_progress
+
+    results: list[T] = []
+    try:
+        with (
+            showing_progress() as progress,
+            started([partial(job, s) for s in statements], jobs) as waits,
+        ):
+            for statement, wait in zip(statements, waits, strict=True):
+                progress(f"{len(results)} of {len(statements)} done; now {statement.id}")
+                results.append(wait())
+    except KeyboardInterrupt:
+        typer.echo(f"stopped after {len(results)} of {len(statements)} statements", err=True)
+    return results
+
+
+def check(
+    ids: Ids = None,
+    everything: All = False,
+    effort: Effort = "quick",
+    seed: Seed = 0,
+    jobs: Jobs = 0,
+    as_json: Json = False,
+) -> None:
+    """Print the checklist: by default, the lecture's."""
+    from shatterproof.checking import verdicts
+    from shatterproof.cli.selection import library, select
+    from shatterproof.display import records, terminal
+    from shatterproof.engines import Budget
+
+    budget, statements = Budget.of(effort, seed=seed), select(ids or [], everything=everything)
+    results = each(
+        partial(verdicts.check, budget=budget, library=library(statements)), statements, jobs
+    )
+    if as_json:
+        show_json({"results": [records.statement(result) for result in results]})
+    else:
+        for result in results:
+            if not result.as_expected or len(statements) == 1:
+                show([*terminal.statement_details(result), ""])
+        show(terminal.checklist(results))
+    surprises = [c for result in results for c in result.clauses if not c.as_expected]
+    if len(results) < len(statements):
+        finish(options.INTERRUPTED)
+    if any(options.status_of(c.verdict) != options.INCONCLUSIVE for c in surprises):
+        finish(options.FAILED)
+    finish(options.INCONCLUSIVE if surprises else options.OK)
+
+
+def mutate(
+    ids: Ids = None,
+    everything: All = False,
+    effort: Effort = "quick",
+    seed: Seed = 0,
+    jobs: Jobs = 0,
+    as_json: Json = False,
+) -> None:
+    """Try to refute the statements near each theorem, to show that its check can fail."""
+    from shatterproof.checking.mutation import mutants
+    from shatterproof.cli.selection import select
+    from shatterproof.display import records, terminal
+    from shatterproof.engines import Budget
+
+    budget, statements = Budget.of(effort, seed=seed), select(ids or [], everything=everything)
+    found = each(lambda statement: list(mutants(statement, budget)), statements, jobs)
+    results = list(zip(statements, found, strict=False))
+    unbroken = [
+        f"{s.id} {clause.name}".strip()
+        for s, tried in results
+        for clause in s.clauses
+        if clause.expected == "holds"
+        and not any(m.result.witness for m in tried if m.clause == clause.name)
+    ]
+    if as_json:
+        listed = [{"id": s.id, "mutants": list(map(records.mutant, tried))} for s, tried in results]
+        show_json({"results": listed, "without_refuted_mutant": unbroken})
+    else:
+        for statement, tried in results:
+            show([*terminal.mutant_lines(statement.id, tried), ""])
+        every = "Every clause that holds has a refuted mutant."
+        show(
+            terminal.wrapped(
+                f"No mutant was refuted for: {', '.join(unbroken)}" if unbroken else every
+            )
+        )
+    if len(results) < len(statements):
+        finish(options.INTERRUPTED)
+    finish(options.INCONCLUSIVE if unbroken else options.OK)

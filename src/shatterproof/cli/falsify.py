@@ -1,0 +1,105 @@
+"""`shatterproof falsify`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from shatterproof.cli import options
+from shatterproof.cli.options import Effort, Json, Lets, ReadAs, Seed, finish, show, show_json
+from shatterproof.values.errors import InputError
+
+if TYPE_CHECKING:
+    from shatterproof.engines import Evidence
+    from shatterproof.engines.budget import Interval
+    from shatterproof.language.statements import Clause
+
+
+def falsify(
+    claim: Annotated[str, typer.Argument(help='For example "2**vc(H) <= size(H)".')],
+    declarations: Annotated[
+        list[str] | None,
+        typer.Option("--for", metavar='"H: Class, m: Nat"', help="Inferred if not given."),
+    ] = None,
+    given: Annotated[list[str] | None, typer.Option(metavar="CONDITION", help="A premise.")] = None,
+    lets: Lets = None,
+    engines: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--engine", metavar="NAME", help="Only enumeration, hypothesis, z3 or corpus."
+        ),
+    ] = None,
+    points: Annotated[
+        int | None, typer.Option(help="The most points to try; 10 if not given.")
+    ] = None,
+    ranges: Annotated[
+        list[str] | None, typer.Option("--range", metavar="m=1..500", help="Where a number lies.")
+    ] = None,
+    repairs: Annotated[bool, typer.Option(help="Suggest repairs for a refuted claim.")] = True,
+    read_as: ReadAs = None,
+    effort: Effort = "standard",
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Search for a counterexample to a claim."""
+    from shatterproof.checking import typed
+    from shatterproof.checking.repairs import repairs as nearest_repairs
+    from shatterproof.checking.verdicts import clause_result
+    from shatterproof.cli.bindings import bind
+    from shatterproof.display import records, terminal
+    from shatterproof.display.progress import showing_progress
+    from shatterproof.display.witnesses import replay_command
+    from shatterproof.engines.budget import ENGINES, Budget
+    from shatterproof.engines.searching import searching
+
+    declared, given = ", ".join(declarations) if declarations else None, given or []
+    values, texts = bind(lets or [], typed.variables_of([*given, claim], declared), read_as)
+    (clause,) = typed.claim(claim, declared, given, values).clauses
+    intervals = dict(_interval(text, clause) for text in ranges or [])
+    budget = Budget.of(
+        effort, seed=seed, engines=engines or ENGINES, points=points, ranges=intervals
+    )
+    evidence: list[Evidence] = []
+    try:
+        with showing_progress() as progress:
+            evidence.extend(searching(clause, budget))
+    except KeyboardInterrupt:
+        stopped = [*terminal.evidence_lines(evidence), f"  {progress.latest}"]
+        typer.echo("\n".join(["stopped; covered so far:", *stopped]), err=as_json)
+        finish(options.INTERRUPTED)
+    result = clause_result(clause, evidence)
+    if not as_json:
+        show(terminal.details(result))
+        if result.witness:
+            command = replay_command(result.text, result.witness.values, texts, read_as)
+            typer.echo(f"\nreplay:\n  {command}")
+    with showing_progress():
+        mended = (
+            nearest_repairs(clause, result.witness, budget)
+            if repairs and result.witness and clause.variables
+            else []
+        )
+    if as_json:
+        show_json({**records.clause(result), "repairs": [records.clause(r) for r in mended]})
+    elif mended:
+        show(["", *terminal.repair_lines(mended)])
+    finish(options.status_of(result.verdict))
+
+
+def _interval(option: str, clause: Clause) -> tuple[str, Interval]:
+    from fractions import Fraction
+
+    from shatterproof.checking.typed import evaluate
+    from shatterproof.cli.bindings import split
+
+    name, text = split(option, "--range", "m=1..500")
+    v = next((v for v in clause.variables if v.name == name and v.sort.is_number), None)
+    if v is None:
+        raise InputError(f"--range names {name}, which is no number that the claim searches")
+    low, dots, high = text.partition("..")
+    ends = [evaluate(end, {}).value for end in (low, high if dots else low)]
+    kinds = (int,) if v.range == "Nat" else (int, Fraction)
+    if any(type(end) not in kinds or (v.range == "Nat" and not 0 <= end <= 10**9) for end in ends):
+        raise InputError(f"the range of {v} needs two {v.range} ends, as in --range m=1..500")
+    return name, (ends[0], ends[1])

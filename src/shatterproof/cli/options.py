@@ -1,0 +1,52 @@
+"""The options and exit statuses that commands share."""
+
+import json
+import re
+from collections.abc import Iterable
+from typing import Annotated, Any, NoReturn
+
+import typer
+
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Effort = Annotated[
+    str, typer.Option("--effort", metavar="quick|standard|deep", help="How hard to search.")
+]
+Seed = Annotated[int, typer.Option("--seed", help="For the cases that are drawn.")]
+Jobs = Annotated[
+    int, typer.Option("--jobs", min=0, help="Processes to use; 0 is one for each core.")
+]
+Lets = Annotated[
+    list[str] | None,
+    typer.Option("--let", metavar="NAME=EXPRESSION|NAME=@FILE", help="Give a name a value."),
+]
+ReadAs = Annotated[
+    str | None,
+    typer.Option("--read-as", metavar="LAYOUT", help="Settle an ambiguous file: rows, sets, ..."),
+]
+
+OK, FAILED, BAD_INPUT, INCONCLUSIVE, INTERRUPTED = 0, 1, 2, 3, 130
+_STATUS = {"proved": OK, "exhausted": OK, "sampled": OK, "refuted": FAILED}
+_COLOURS = {"proved": "green", "exhausted": "cyan", "sampled": "blue", "refuted": "red"}
+_VERDICT = re.compile(
+    r"^(|.{28} .|  \w+ +|    )(proved|exhausted|sampled|refuted|vacuous|unknown|unjustified)\b"
+)
+
+
+def status_of(verdict: str) -> int:
+    return _STATUS.get(verdict, INCONCLUSIVE)
+
+
+def show(lines: Iterable[str]) -> None:
+    """Print lines; on a terminal, a verdict that stands in its column is coloured."""
+    for line in lines:
+        typer.echo(
+            _VERDICT.sub(lambda m: m[1] + typer.style(m[2], _COLOURS.get(m[2], "yellow")), line)
+        )
+
+
+def show_json(record: dict[str, Any]) -> None:
+    typer.echo(json.dumps(record, allow_nan=False))
+
+
+def finish(status: int) -> NoReturn:
+    raise typer.Exit(status)

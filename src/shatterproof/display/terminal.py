@@ -1,0 +1,240 @@
+"""The checklist and its verdicts as plain lines, at most 100 columns wide."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from shatterproof.display.witnesses import both_sides, comparison, explained
+from shatterproof.engines.evidence import HOLDING, PROVED, REFUTED, UNKNOWN, VACUOUS, Evidence
+
+if TYPE_CHECKING:
+    from shatterproof.checking.mutation import Mutant
+    from shatterproof.checking.results import ClauseResult, Result
+
+WIDTH = 100
+_NAME = 29
+_RELATION, _GLUE = re.compile(r" (?:[<>=]=?|≈) (?=\S{1,12}(?: |$))"), "\0"
+
+
+def wrapped(text: str, first: str = "", rest: str | None = None) -> list[str]:
+    """The text after `first`, with later lines lined up under it."""
+    hanging = " " * len(first) if rest is None else rest
+    glued = _RELATION.sub(lambda m: m[0].replace(" ", _GLUE), text)  # keep "m <= 4" on one line
+    lines = textwrap.wrap(
+        glued, WIDTH, initial_indent=first, subsequent_indent=hanging, break_on_hyphens=False
+    )
+    return [line.replace(_GLUE, " ") for line in lines] or [first.rstrip()]
+
+
+def indented(lines: Iterable[str], by: int = 2) -> list[str]:
+    return [" " * by + line if line else "" for line in lines]
+
+
+def _row(name: str, verdict: str, nontrivial: str, slack: str, evidence: str) -> list[str]:
+    above = wrapped(name) if len(name) > _NAME else []
+    cells = f"{'' if above else name:{_NAME}} {verdict:9} {nontrivial:>11} {slack:>5}  "
+    return above + wrapped(evidence, cells)
+
+
+HEADER = _row("statement", "verdict", "non-trivial", "slack", "evidence")[0]
+
+
+def slack(clauses: Sequence[ClauseResult]) -> str:
+    """The least gap between the sides that was seen, as a share of the larger."""
+    gaps = [c.tightest.slack or 0 for c in clauses if c.tightest and not c.witness]
+    if not gaps:
+        return ""
+    return "<1%" if 0 < min(gaps) < 0.01 else ">99%" if 0.99 < min(gaps) < 1 else f"{min(gaps):.0%}"
+
+
+def count(n: int) -> str:
+    return f"{n:,}" if n < 10**9 else f"{n / 10**9:,.1f} bn"
+
+
+def grounds(clause: ClauseResult) -> str:
+    """What the verdict rests on, in a few words."""
+    decisive, witness = clause.decisive, clause.witness
+    if witness:
+        values = f"; {comparison(witness)} is false" if witness.sides else ""
+        found = "a given witness" if witness.given else f"found by {decisive.engine}"
+        return found + values * (len(values) < 60)
+    if clause.undefined:
+        return f"undefined at {clause.undefined[0]}: {clause.undefined[1]}"
+    words = [decisive.scope]
+    if clause.verdict == PROVED:
+        words = [f"z3, {decisive.scope}" if decisive.engine == "z3" else decisive.scope]
+    elif clause.verdict == VACUOUS:
+        words = ["no case met the premises"]
+    if undecided := sum(e.undecided for e in clause.evidence):
+        words.append(f"{undecided:,} undecided")
+    if clause.assumes:
+        words.append(f"assumes {', '.join(clause.assumes)}")
+    words += [
+        f"proof: {e.scope}" for e in clause.evidence if (e.engine, e.outcome) == ("proof", UNKNOWN)
+    ]
+    return "; ".join(words)
+
+
+def label(result: Result) -> str:
+    """The statement's place in its source, and how the source falls short there."""
+    return ", ".join(filter(None, [result.cites, result.finding]))
+
+
+def rows(result: Result) -> list[str]:
+    """A statement's lines of the checklist. Each clause has its own scope, so its own line."""
+
+    def line(name: str, verdict: str, clauses: Sequence[ClauseResult], words: str) -> list[str]:
+        holding = [c for c in clauses if c.expected != REFUTED]
+        nontrivial = count(sum(c.nontrivial for c in holding)) if holding else ""
+        return _row(name, verdict, nontrivial, slack(holding), words)
+
+    mark = "" if result.as_expected else "NOT AS EXPECTED; "
+    finding = f"[{result.finding}] " if result.finding and result.cites else ""
+    if len(result.clauses) == 1:
+        words = finding + mark + grounds(result.clauses[0])
+        return line(result.id, result.verdict, result.clauses, words)
+    lines = line(result.id, result.verdict, (), (finding + mark).rstrip("; "))
+    for clause in result.clauses:
+        lines += line(f"  {clause.name or 'claim'}", clause.verdict, [clause], grounds(clause))
+    return lines
+
+
+def finding(result: Result) -> list[str]:
+    """An erratum, or a theorem's faulty printed form: the claim, its witness and the repair."""
+    refuted = [c for c in result.clauses if c.expected == REFUTED and c.witness]
+    if not refuted:
+        return []
+    lines = wrapped(f"{result.id} ({label(result)})" if result.cites else result.id)
+    lines += wrapped(result.remark or result.summary, "  ")
+    for clause in refuted:
+        assert clause.witness
+        lines += wrapped(clause.text, "  claim:   ")
+        lines += wrapped(f"{clause.witness}{' (given)' * clause.witness.given}", "  witness: ")
+        for side in both_sides(clause.witness):
+            lines += wrapped(side, " " * 11, " " * 18)
+    if result.repaired_by:
+        return lines + wrapped(result.repaired_by, "  repair:  ")
+    return lines + wrapped(result.summary, "  repair:  ") * (result.expected != REFUTED)
+
+
+def tightness(result: Result) -> list[str]:
+    """The true least sample size beside the bound's."""
+    if (sizes := result.sizes) is None:
+        return []
+    m = sizes.variable
+    first = f" (and first at {sizes.first})" if sizes.first < sizes.always else ""
+    words = f"holds from {m} = {sizes.always}{first}; the bound asks {sizes.asked}; at {sizes.case}"
+    return wrapped(words, f"{result.id:{_NAME}} ")
+
+
+def closing(
+    table: Sequence[Sequence[str]],
+    findings: Sequence[Sequence[str]],
+    sizes: Sequence[Sequence[str]],
+    verdicts: Sequence[str],
+) -> list[str]:
+    """The whole checklist, from each statement's `rows`, `finding`, `tightness` and verdict."""
+    lines = [HEADER, "-" * WIDTH, *(line for each in table for line in each)]
+    if any(findings):
+        lines += ["", "Errata"]
+        lines += [line for each in findings if each for line in ("", *each)]
+    if any(sizes):
+        lines += ["", "How tight the sample bounds are", ""]
+        lines += [line for each in sizes for line in each]
+    counts = Counter(verdicts)
+    order = [word for word in (*HOLDING, REFUTED, VACUOUS, UNKNOWN) if counts[word]]
+    total = f"{len(verdicts)} statement{'s' * (len(verdicts) != 1)}"
+    return [*lines, "", f"{total}: " + ", ".join(f"{counts[word]} {word}" for word in order)]
+
+
+def checklist(results: Sequence[Result]) -> list[str]:
+    parts = [[part(result) for result in results] for part in (rows, finding, tightness)]
+    return closing(parts[0], parts[1], parts[2], [result.verdict for result in results])
+
+
+def evidence_lines(evidence: Iterable[Evidence]) -> list[str]:
+    lines = []
+    for e in evidence:
+        counted = e.cases and e.engine == "enumeration" and not e.witness
+        notes = [
+            e.scope,
+            f"{e.cases:,} cases, {e.met:,} meeting the premises"
+            if counted and e.cases != e.met
+            else "",
+            f"{e.cases:,} case{'s' * (e.cases != 1)}" if counted and e.cases == e.met else "",
+            f"{e.undecided:,} undecided" * bool(e.undecided),
+            f"{e.skipped:,} too large to evaluate" * bool(e.skipped),
+            f"assumes {', '.join(e.assumes)}" * bool(e.assumes),
+        ]
+        lines += wrapped("; ".join(filter(None, notes)), f"  {e.engine:12}{e.outcome:10}")
+    return lines
+
+
+def details(clause: ClauseResult) -> list[str]:
+    """One claim in full: verdict, witness or trouble, and what each engine covered."""
+    lines = wrapped(clause.text, f"{clause.verdict}: ")
+    if clause.variables:
+        lines += wrapped(", ".join(map(str, clause.variables)), "  for ")
+    if clause.witness:
+        lines += ["", *indented(explained(clause.witness))]
+    elif clause.undefined:
+        case, reason = clause.undefined
+        words = f"A term is undefined{f' at {case}' if case.values else ''}: {reason}."
+        lines += [
+            "",
+            *wrapped(words + " Exclude such cases with a premise." * bool(case.values), "  "),
+        ]
+    elif clause.verdict == VACUOUS:
+        lines += ["", "  No case met the premises, so nothing was tested."]
+    lines += ["", *evidence_lines(clause.evidence)]
+    tightest = clause.tightest
+    if tightest and tightest.tightest and not clause.witness:
+        case = tightest.tightest
+        lines += [
+            "",
+            *wrapped(
+                f"{comparison(case)}{f', at {case}' * bool(case.values)}"[:400], "  tightest: "
+            ),
+        ]
+    return lines
+
+
+def statement_details(result: Result) -> list[str]:
+    lines = wrapped(
+        f"{result.id}{f' ({label(result)})' * bool(label(result))}: {result.summary}", "", "  "
+    )
+    for clause in result.clauses:
+        surprise = (
+            ""
+            if clause.as_expected
+            else f"expected to {'be refuted' if clause.expected == REFUTED else 'hold'}, but"
+        )
+        heading = ", ".join(filter(None, [clause.name and f"clause {clause.name}", surprise]))
+        lines += ["", *[f"{heading}:"] * bool(heading), *details(clause)]
+    return lines
+
+
+def repair_lines(repairs: Sequence[ClauseResult]) -> list[str]:
+    lines = ["nearby claims that survived a short search (conjectures):"]
+    for repair in repairs:
+        lines += wrapped(repair.text, "  ", "      ")
+        lines += wrapped(grounds(repair), f"    {repair.verdict}: ")
+    return lines
+
+
+def mutant_lines(id: str, mutants: Sequence[Mutant]) -> list[str]:
+    lines, clause = [id], ""
+    for mutant in mutants:
+        if mutant.clause != clause:
+            lines.append(f"  {(clause := mutant.clause)}")
+        witness = mutant.result.witness
+        words = f"at {witness}"[:300] if witness and witness.values else ""
+        if mutant.result.verdict in HOLDING:
+            words = f"{mutant.result.verdict}: {grounds(mutant.result)}"
+        lines += wrapped(mutant.change, f"    {mutant.standing:14}")
+        lines += wrapped(words, " " * 20) if words else []
+    return lines

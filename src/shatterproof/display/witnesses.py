@@ -1,0 +1,86 @@
+"""A counterexample as text that explains it, and the command that replays it."""
+
+import shlex
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import Any
+
+from shatterproof.engines.evidence import Side, Witness
+from shatterproof.fast.shattering import largest_shattered
+from shatterproof.values.domain import Subset
+from shatterproof.values.errors import OutOfReach
+from shatterproof.values.spelling import spell, spell_briefly
+from shatterproof.values.structures import Class
+from shatterproof.values.work import metered
+
+MOST_ROWS, MOST_COLUMNS = 32, 24
+_MARKING_STEPS = 1_000_000
+
+
+def grid(H: Class, shattered: Subset | None = None) -> list[str]:
+    """A row for each hypothesis, under the points; a largest shattered set is marked."""
+    if len(H) > MOST_ROWS or len(H.domain) > MOST_COLUMNS or not H.domain:
+        return []
+    if shattered is None:
+        with suppress(OutOfReach), metered(_MARKING_STEPS):
+            shattered = largest_shattered(H)
+    names = [spell(x).strip('"') for x in H.domain.points]
+    width = max(map(len, names))
+
+    def line(cells: Iterator[str]) -> str:
+        return " ".join(cell.center(width) for cell in cells).rstrip()
+
+    lines = [line(iter(names)), *(line("1" if v else "." for v in row) for row in H.rows)]
+    if shattered:
+        marks = line("^" if x in shattered else "" for x in H.domain.points)
+        lines.append(f"{marks.ljust(len(lines[0]))}  shattered")
+    return lines
+
+
+def valued(side: Side) -> str:
+    """ "vc(H) = 2", or just the value where the text is the value."""
+    shown = spell_briefly(side.value)
+    if len(shown) > 200:
+        shown = f"{shown[:197]}..."
+    if shown.replace(" ", "") == side.text.replace(" ", ""):
+        return shown
+    return f"{side.text} ≈ {shown[1:]}" if shown[0] == "≈" else f"{side.text} = {shown}"
+
+
+def comparison(witness: Witness) -> str:
+    """The two sides' values around the claimed relation."""
+    return f" {witness.relation} ".join(spell_briefly(side.value) for side in witness.sides)
+
+
+def both_sides(witness: Witness) -> list[str]:
+    if not witness.sides:
+        return []
+    left, right = witness.sides
+    numeric = not any(hasattr(side.value, "__len__") for side in witness.sides)
+    conclusion = [f"and {comparison(witness)} is false"] * numeric
+    return [f"left:  {valued(left)}", f"right: {valued(right)}", *conclusion]
+
+
+def explained(witness: Witness) -> list[str]:
+    lines = []
+    for name, x in witness.values.items():
+        lines.append(f"{name} = {spell(x)}")
+        if isinstance(x, Class) and len(x.domain) > 1:
+            lines += [f"    {line}" for line in grid(x)]
+    lines += both_sides(witness)
+    for i, quantity in enumerate(witness.quantities):
+        lines.append(f"{'' if i else 'where':6} {valued(quantity)}")
+    return lines
+
+
+def replay_command(
+    claim: str,
+    values: Mapping[str, Any],
+    fixed: Mapping[str, str] | None = None,
+    layout: str | None = None,
+) -> str:
+    """A shell command that prints False. `fixed` and `layout` are the user's --let and --read-as."""
+    lets = {**(fixed or {}), **{name: spell(x) for name, x in values.items()}}
+    options = [word for name, text in lets.items() for word in ("--let", f"{name}={text}")]
+    options += ["--read-as", layout] if layout else []
+    return shlex.join(["shatterproof", "eval", claim, *options])

@@ -1,0 +1,52 @@
+"""Checking from Python: in a script, a test or a notebook."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from shatterproof.checking import typed, verdicts
+from shatterproof.checking.results import Result
+from shatterproof.engines.budget import ENGINES, Budget, Interval
+from shatterproof.language.statements import Statement
+from shatterproof.values.errors import InputError
+from shatterproof.values.numbers import guarded
+
+
+def evaluate(expression: str, /, **bindings: Any) -> Any:
+    """The exact value of an expression. `bindings` give names to values or to your definitions."""
+    return guarded(typed.evaluate(expression, bindings).value)
+
+
+def claim(
+    text: str,
+    /,
+    variables: str | None = None,
+    *,
+    given: str | Sequence[str] = (),
+    let: Mapping[str, Any] | None = None,
+) -> Statement:
+    """A statement from text, as in claim("2**vc(H) <= size(H)", "H: Class")."""
+    return typed.claim(text, variables, [given] if isinstance(given, str) else given, let)
+
+
+def check(
+    statement: Statement | str,
+    /,
+    *,
+    effort: str = "quick",
+    seed: int = 0,
+    engines: Sequence[str] = ENGINES,
+    points: int | None = None,
+    ranges: Mapping[str, Interval] | None = None,
+) -> Result:
+    """The verdict on a statement, or on a claim as text. It is true if it is the expected one."""
+    statement = claim(statement) if isinstance(statement, str) else statement
+    if not isinstance(statement, Statement):
+        raise InputError("check takes a @theorem, an @erratum, a claim(...) or a claim's text")
+    names = [engines] if isinstance(engines, str) else engines
+    budget = Budget.of(effort, seed=seed, engines=names, points=points, ranges=ranges)
+    library = {}
+    if statement.proof:
+        from shatterproof.theorems import collection
+
+        library = {s.id: s for s in collection("lecture")}
+    return verdicts.check(statement, budget, library)

@@ -1,0 +1,175 @@
+"""pytest as a theorem checklist: one item for each statement, with its verdict for a result.
+
+Switch it on with `pytest_plugins = ["shatterproof.pytest_plugin"]` in conftest.py, or with
+`-p shatterproof.pytest_plugin`. Installing shatterproof changes no one's pytest run.
+"""
+
+import re
+from collections.abc import Callable, Generator, Iterator
+from contextlib import ExitStack
+from fnmatch import fnmatch
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from shatterproof import theorems
+from shatterproof.checking.results import Result
+from shatterproof.checking.verdicts import check
+from shatterproof.checking.workers import started
+from shatterproof.display import terminal
+from shatterproof.engines.budget import EFFORTS, Budget
+from shatterproof.language.statements import Statement, statements_in
+from shatterproof.values.errors import ShatterproofError
+
+_DECORATOR = re.compile(rb"^@(\w+\.)?(theorem|erratum)\b", re.MULTILINE)
+_SHIPPED = {
+    Path(theorems.__file__).resolve().parent.joinpath(*module.split(".")).with_suffix(".py"): name
+    for name, modules in theorems.COLLECTIONS.items()
+    for module in modules
+}
+_WAITS = pytest.StashKey[dict["StatementItem", Callable[[], Result]]]()
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("shatterproof")
+    group.addoption("--effort", choices=list(EFFORTS), default="quick", help="how hard to search")
+    group.addoption("--seed", type=int, default=0, help="for the cases that are drawn")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    for name in theorems.COLLECTIONS:
+        config.addinivalue_line("markers", f"{name}: the statements of that collection")
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Module | None:
+    """A theorem file need not be named like a test. pytest itself takes those that are."""
+    if file_path.suffix != ".py" or parent.session.isinitpath(file_path):
+        return None
+    if any(fnmatch(file_path.name, pattern) for pattern in parent.config.getini("python_files")):
+        return None
+    has_statements = _DECORATOR.search(file_path.read_bytes())
+    return pytest.Module.from_parent(parent, path=file_path) if has_statements else None
+
+
+def pytest_pycollect_makeitem(collector: pytest.Module, name: str, obj: object) -> Any:
+    if not isinstance(obj, Statement):
+        return None
+    if obj not in statements_in(collector.obj):
+        return []
+    return StatementItem.from_parent(collector, name=obj.id, statement=obj)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector: pytest.Collector) -> Generator[None, Any, Any]:
+    """A body outside the language is shown by its own message, without our stack."""
+    report = yield
+    failure = getattr(getattr(report, "call", None), "excinfo", None)
+    if failure and isinstance(failure.value, ShatterproofError):
+        report.longrepr = str(failure.value)
+    return report
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
+    """Put the shipped statements in reading order. Bare pytest is the lecture alone."""
+    order = {path: i for i, path in enumerate(_SHIPPED)}
+    items.sort(key=lambda item: order.get(item.path.resolve(), len(order)))
+    if config.args_source != pytest.Config.ArgsSource.ARGS and not config.option.markexpr:
+        items[:] = [i for i in items if _SHIPPED.get(i.path.resolve(), "lecture") == "lecture"]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtestloop(session: pytest.Session) -> Generator[None, Any, Any]:
+    """Check ahead on all cores, unless pytest-xdist is spreading the items itself."""
+    config = session.config
+    items = [item for item in session.items if isinstance(item, StatementItem)]
+    idle = config.option.collectonly or hasattr(config, "workerinput") or session.testsfailed
+    with ExitStack() as stack:
+        waits = [] if idle else stack.enter_context(started([item.job() for item in items]))
+        config.stash[_WAITS] = dict(zip(items, waits, strict=False))
+        return (yield)
+
+
+class _Surprise(Exception):
+    pass
+
+
+class StatementItem(pytest.Item):
+    def __init__(self, *, statement: Statement, **keywords: Any) -> None:
+        super().__init__(**keywords)
+        self.statement = statement
+        self.result: Result | None = None
+        if collection := _SHIPPED.get(self.path.resolve()):
+            self.add_marker(collection)
+
+    def job(self) -> Callable[[], Result]:
+        option, module = self.config.option, self.getparent(pytest.Module)
+        budget = Budget.of(option.effort, seed=option.seed)
+        neighbours = (
+            [s for s in vars(module.obj).values() if isinstance(s, Statement)] if module else []
+        )
+        cited = [*theorems.collection("lecture"), *neighbours] if self.statement.proof else []
+        return partial(check, self.statement, budget, {s.id: s for s in cited})
+
+    def runtest(self) -> None:
+        wait = self.config.stash.get(_WAITS, {}).get(self) or self.job()
+        self.result = result = wait()
+        self.user_properties += [("verdict", result.verdict), ("expected", result.expected)]
+        self.user_properties += [
+            (f"evidence {clause.name}".strip(), f"{clause.verdict}: {terminal.grounds(clause)}")
+            for clause in result.clauses
+        ]
+        if not result.as_expected:
+            raise _Surprise("\n".join(terminal.statement_details(result)))
+
+    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
+        if isinstance(excinfo.value, _Surprise | ShatterproofError):
+            return str(excinfo.value)
+        return super().repr_failure(excinfo, style)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, self.statement.line - 1, self.statement.id
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item: pytest.Item, call: Any) -> Generator[None, Any, Any]:
+    report = yield
+    if isinstance(item, StatementItem) and call.when == "call" and item.result is not None:
+        result = item.result
+        report.checklist = {  # plain data, so that it reaches the controller under pytest-xdist
+            "position": item.session.items.index(item),
+            "verdict": result.verdict,
+            "rows": terminal.rows(result),
+            "finding": terminal.finding(result),
+            "tightness": terminal.tightness(result),
+        }
+    return report
+
+
+def pytest_report_teststatus(report: pytest.TestReport) -> tuple[str, str, Any] | None:
+    if not (entry := getattr(report, "checklist", None)):
+        return None
+    verdict = entry["verdict"]
+    if report.failed:
+        return "failed", "F", f"FAILED ({verdict})"
+    note = {"exhausted": " (scope below)", "refuted": " (erratum)"}.get(verdict, "")
+    return "passed", ".", (verdict + note, {"yellow" if verdict == "refuted" else "green": True})
+
+
+def _entries(reporter: Any) -> Iterator[dict[str, Any]]:
+    for category in ("passed", "failed"):
+        for report in reporter.stats.get(category, []):
+            if entry := getattr(report, "checklist", None):
+                yield entry
+
+
+def pytest_terminal_summary(terminalreporter: Any) -> None:
+    if entries := sorted(_entries(terminalreporter), key=lambda entry: entry["position"]):
+        terminalreporter.section("checklist")
+        parts = (
+            [entry[key] for entry in entries] for key in ("rows", "finding", "tightness", "verdict")
+        )
+        for line in terminal.closing(*parts):
+            terminalreporter.write_line(line)
