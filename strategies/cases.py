@@ -108,7 +108,7 @@ class Drawer:
 
 
 def draw_values(drawer: Drawer, variables: Sequence[Variable]) -> dict[str, Any]:
-    """Reals first, so that masses can be put beside them; then classes, so that sets can be theirs."""
+    """Reals first, so that masses can lie beside them; then classes, for their members."""
     order = sorted(variables, key=lambda v: (v.sort.kind != "Real", v.range != "Class"))
     values = {v.name: drawer.draw(v.range) for v in order}
     return {v.name: values[v.name] for v in variables}

@@ -95,7 +95,7 @@ def theorem_13_one_event(D: Dist, A: Subset, m: Nat, eps: Unit, delta: Unit) -> 
 
 @theorem("theorem-13-union", cites="Theorem 13")
 def theorem_13_union(D: Dist, T: Sample, m: Nat, eps: Unit) -> None:
-    """The histogram is far only if it overrates some event, so a union bound over events applies."""
+    """The histogram is far only if it overrates some event, so a union bound applies."""
     overrated = any(histogram(T)(A) - D(A) > eps for A in subsets(domain(D)))
     assert (tv(histogram(T), D) > eps) == overrated, "one side"
     if m >= 1:

@@ -19,7 +19,7 @@ from shatterproof.language.terms import Const, Fold, Op, Term, Var
 from shatterproof.values.errors import InputError
 from shatterproof.values.work import announce
 
-FACTORS = tuple(map(Fraction, ("1.01", "1.1", "1.5", 2, 3, 5, 10, 20, 50, 100, 200, 1000)))
+FACTORS = (*map(Fraction, ("1.01", "1.1", "1.5")), *map(Fraction, (2, 3, 5, 10, 20, 50, 200, 1000)))
 _EDITS = (edits.strictness, edits.without_abs, edits.off_by_one, edits.opposite)
 
 
@@ -57,7 +57,7 @@ def clause_mutants(clause: Clause, budget: Budget) -> Iterator[Mutant]:
         return Mutant(clause.name, change, clause_result(mutant, evidence), scaled)
 
     for scale in _scalings(clause):
-        at = cache(lambda factor, scale=scale: tried(*scale(factor), scaled=True))  # type: ignore[misc]
+        at = cache(lambda factor, scale=scale: tried(*scale(factor), scaled=True))
         first = bisect_left(FACTORS, True, key=partial(_is_refuted, at))
         # The mildest factor that is refuted, and the one before it, which is the slack.
         yield from filter(None, map(at, FACTORS[max(first - 1, 0) : first + 1][::-1]))

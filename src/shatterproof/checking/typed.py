@@ -60,7 +60,7 @@ def evaluate(text: str, bindings: Mapping[str, Any]) -> Evaluation:
 
 
 def as_variable(v: Variable, value: Any, domain: Domain | None) -> Any:
-    """A value for a variable: a bare literal becomes the variable's sort, and must fit its range."""
+    """A value for a variable: a bare literal takes its sort, and must fit its range."""
     from shatterproof.engines.grids import holds_value
 
     term = build.convert(build.constant(frozen(value), v.name), v.sort.kind)

@@ -10,7 +10,7 @@ from shatterproof.values.spelling import spell
 from shatterproof.vocabulary import BY_SUBJECT
 
 _FORMS = (
-    "+ - * / // % **, chained comparisons, and, or, not, implies(p, q), x if c else y, abs, min, max",
+    "+ - * / // % **, chained comparisons, and, or, not, implies(p, q), x if c else y, abs",
     "for sets and classes: in, | (union), & (intersection), - (difference), <= (inclusion)",
     "f(x), h(x), D(x), D(A), S[i], S[:i]; {...} and [...] with members or a comprehension",
     "sum, prod, min, max, all, any, E and Pr of a generator, as in Pr(x in A for x in D)",

@@ -45,7 +45,7 @@ def value(x: Any, sort: Sort | None = None, domain: Domain | None = None) -> Any
             return {"low": value(low), "high": value(high)}
         case frozenset() | tuple():
             members = ordered(x) if isinstance(x, frozenset) else x
-            parts: Sequence[Sort | None] = sort.parts if sort else (None,)
+            parts: tuple[Sort | None, ...] = sort.parts if sort else (None,)
             each = parts if sort and sort.kind == "Tuple" else parts[:1] * len(x)
             found = [
                 value(member, part, domain) for member, part in zip(members, each, strict=True)
@@ -67,7 +67,7 @@ def case(found: Case | None, variables: Sequence[Variable] = ()) -> Record | Non
         elif isinstance(x, frozenset) and found.domain is not None:
             record[name] = sorted(map(found.domain.position, x))
         else:
-            record[name] = value(x, v and v.sort, found.domain)
+            record[name] = value(x, v.sort if v else None, found.domain)
     return record
 
 
@@ -100,7 +100,7 @@ def clause(result: ClauseResult) -> Record:
         and {"at": case(undefined[0], result.variables), "reason": undefined[1]},
         "nontrivial": result.nontrivial,
         "slack": tightest and tightest.slack,
-        "tightest": case(tightest and tightest.tightest, result.variables),
+        "tightest": case(tightest.tightest if tightest else None, result.variables),
     }
 
 

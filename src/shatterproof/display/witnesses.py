@@ -79,7 +79,7 @@ def replay_command(
     fixed: Mapping[str, str] | None = None,
     layout: str | None = None,
 ) -> str:
-    """A shell command that prints False. `fixed` and `layout` are the user's --let and --read-as."""
+    """A shell command that prints False. `fixed` and `layout` repeat --let and --read-as."""
     lets = {**(fixed or {}), **{name: spell(x) for name, x in values.items()}}
     options = [word for name, text in lets.items() for word in ("--let", f"{name}={text}")]
     options += ["--read-as", layout] if layout else []

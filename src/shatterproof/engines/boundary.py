@@ -14,7 +14,7 @@ LARGEST = 2**20
 
 
 def edges(judge: Judge, case: Case, name: str) -> list[tuple[int, int]]:
-    """Values of `name` that meet the premises beside one that does not, each with the way inward."""
+    """The ends of the runs of `name` that meet the premises, each with the way inward."""
     low, high = map(int, judge.ranges.get(name, (0, LARGEST)))
 
     def meets(m: int) -> bool:

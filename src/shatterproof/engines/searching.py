@@ -38,7 +38,7 @@ def searching(clause: Clause, budget: Budget, *, smallest: bool = True) -> Itera
         finding = _engine(name)(clause, budget)
         evidence = finding.evidence
         if finding.failure is None:
-            tightest = finding.tightest and describe(clause, finding.tightest)
+            tightest = describe(clause, finding.tightest) if finding.tightest else None
             yield replace(evidence, tightest=tightest)
             continue
         case = _smallest(clause, budget, finding.failure) if smallest else finding.failure

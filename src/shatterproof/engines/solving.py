@@ -22,7 +22,7 @@ from shatterproof.engines.trials import Judge, Status
 from shatterproof.engines.unknowns import SYMBOLIC, Unknown, unknown
 from shatterproof.language.statements import Clause
 from shatterproof.language.terms import SHARED_DOMAIN
-from shatterproof.smt import formulas as F
+from shatterproof.smt import formulas as sym
 from shatterproof.smt.encoder import Encoder
 from shatterproof.smt.formulas import Unsupported
 from shatterproof.smt.solver import CLOCK, Answer, Model, Solver
@@ -49,7 +49,7 @@ def solve(clause: Clause, budget: Budget) -> Finding:
     with metered(budget.effort.z3):
         search = _Search(clause, budget)
         covered = grow(start, limits, search.cover)
-        # z3 refutes at sizes where it cannot prove, so the steps that are left go to larger domains.
+        # z3 refutes at sizes where it cannot prove, so steps left over go to larger domains.
         beyond = covered
         while beyond and search.gave_up and beyond.levels.get(POINTS, 0) < limits.get(POINTS, 0):
             beyond = beyond.grown(POINTS)
@@ -133,7 +133,7 @@ class _Search:
             self._instance(dict(zip(columns, row, strict=True)), fixed)
             for row in product(*columns.values())
         ]
-        in_range = F.every(u.constraint for u in unknowns.values())
+        in_range = sym.every(u.constraint for u in unknowns.values())
 
         def ask(formula: str, wanted: tuple[Status, ...]) -> Answer:
             def replay(model: Model) -> Any:
@@ -142,8 +142,8 @@ class _Search:
                         return case, trial
                 return None
 
-            anywhere = F.some(getattr(instance, formula) for instance in instances)
-            answer = self.solver.solve(F.both(in_range, anywhere), replay, steps_left())
+            anywhere = sym.some(getattr(instance, formula) for instance in instances)
+            answer = self.solver.solve(sym.both(in_range, anywhere), replay, steps_left())
             self.clock |= answer.reason == CLOCK
             return answer
 
@@ -187,14 +187,16 @@ class _Search:
             :-1
         ]:  # as in `Judge.meets`: a false premise excuses an undefined one
             holds, fault = self.encoder.observe(lambda: code(env), False)  # noqa: B023
-            applies = F.both(applies, F.some((holds, fault)))
+            applies = sym.both(applies, sym.some((holds, fault)))
             faults.append(fault)
             if applies is False:
                 return _Instance(listed, False, False, False)
         holds, fault = self.encoder.observe(lambda: self.codes[-1](env), False)
-        undefined = F.some([*faults, fault])
-        defined = F.both(applies, F.no(undefined))
-        return _Instance(listed, defined, F.both(defined, F.no(holds)), F.both(applies, undefined))
+        undefined = sym.some([*faults, fault])
+        defined = sym.both(applies, sym.no(undefined))
+        return _Instance(
+            listed, defined, sym.both(defined, sym.no(holds)), sym.both(applies, undefined)
+        )
 
     def _cases(
         self,

@@ -1,4 +1,4 @@
-"""Which cases a clause cannot tell apart. Both tests are conservative: in doubt, none are skipped."""
+"""Which cases a clause cannot tell apart. In doubt, both tests say that it can."""
 
 from shatterproof.language.definitions import Definition
 from shatterproof.language.primitives import CONVERSIONS, DOMAIN, LEN, LITERALS, RANGE
@@ -16,7 +16,7 @@ _BLIND = {LEN, DOMAIN, size, points, subsets, samples, *LITERALS.values(), *CONV
 
 
 def sees_only_profile(clause: Clause, H: str) -> bool:
-    """Whether the clause reads the class H through its growth function and shattered sets' count."""
+    """Whether the clause reads only H's growth function and how many sets it shatters."""
     return all(_through_profile(term, H, frozenset()) for term in clause.terms)
 
 

@@ -18,7 +18,7 @@ from shatterproof.engines.trials import Status, Trial
 
 
 def slack(trial: Trial) -> float | None:
-    """The gap between the sides, as a share of the larger. It steers and is shown; it never decides."""
+    """The gap between the sides, as a share of the larger. It steers, and never decides."""
     with suppress(OverflowError, ZeroDivisionError):
         if trial.sides and not trial.trivial:
             small, large = map(float, trial.sides)

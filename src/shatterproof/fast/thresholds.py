@@ -14,7 +14,7 @@ def threshold_failure(D: Dist, theta: int, m: int, eps: int | Fraction) -> Numbe
         raise InputError("thresholds need points that are numbered")
     n = len(D.domain)
     spend(30 + 5 * n * n)
-    # Each threshold of 0..n is wrong on a run of points beside theta; the runs on a side are nested.
+    # Each threshold is wrong on a run of points beside theta; the runs on one side are nested.
     wrong = [(t < theta, D.mass(x for x in D if (x <= t) != (x <= theta))) for t in range(n + 1)]
     strips = [
         min(bad)

@@ -84,7 +84,8 @@ class Interpreter:
         """Keep the last value, which hoists a term out of every loop that it does not mention."""
         if not term.children:
             return code
-        names, last = sorted(term.free), []
+        names = sorted(term.free)
+        last: list[Any] = []
 
         def run(env: Env) -> Any:
             key = [env.get(name) for name in names]

@@ -9,7 +9,7 @@ from shatterproof.values.numbers import Exact
 from shatterproof.values.structures import Dist, Functions, Sample
 
 # To mypy 6/7 is a float. In a body it is exact, because a body is read and never run.
-Real: TypeAlias = Exact | Fraction | float | Any
+Real: TypeAlias = Exact | Fraction | float
 Unit: TypeAlias = Real  # strictly between 0 and 1
 Probability: TypeAlias = Real  # from 0 to 1
 Nat: TypeAlias = int

@@ -148,7 +148,7 @@ def _total(rows: Weighted) -> Any:
 
 FOLDS: dict[str, Callable[[Weighted], Any]] = {
     "sum": _total,
-    "prod": lambda rows: reduce(numbers.multiply, (value for value, _ in rows), 1),
+    "prod": lambda rows: reduce(numbers.multiply, [1, *(value for value, _ in rows)]),
     "min": lambda rows: _least(value for value, _ in rows),
     "max": lambda rows: _least((value for value, _ in rows), max),
     "all": lambda rows: all(value for value, _ in rows),

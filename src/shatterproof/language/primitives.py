@@ -124,7 +124,7 @@ def _converter(structure: type) -> Callable[..., Any]:
     return convert
 
 
-_EXAMPLES = {
+_EXAMPLES: dict[type, str] = {
     Class: 'Class(["110", "001"]), Class([[1, 1, 0], [0, 0, 1]]) or Class([{1, 2}, {3}], 3)',
     Functions: "Functions([[0, 1/2], [1, 1]])",
     Function: "Function([0, 1/2]) or {x: 1 - f(x) for x in domain(f)}",

@@ -87,8 +87,8 @@ class _Writer:
             case "neg", (x,):
                 return f"-{self.text(x, Binding.POWER)}", Binding.SIGN
             case "if", _:
-                p, then, otherwise = (self.text(arg, Binding.OR) for arg in args)
-                return f"{then} if {p} else {otherwise}", Binding.IF
+                test, then, otherwise = (self.text(arg, Binding.OR) for arg in args)
+                return f"{then} if {test} else {otherwise}", Binding.IF
             case "apply" | "mass", (f, x):
                 return f"{self.text(f, Binding.ATOM)}({self.text(x)})", Binding.ATOM
             case "index" | "slice", (S, *bounds):

@@ -18,7 +18,7 @@ from shatterproof.language.interpreter import (
 )
 from shatterproof.language.primitives import CONVERSIONS, DOMAIN, LEN, LITERALS
 from shatterproof.language.terms import COMPARISONS, Fold, Op, Term
-from shatterproof.smt import formulas as F
+from shatterproof.smt import formulas as sym
 from shatterproof.smt import structures
 from shatterproof.smt.formulas import Sym, Unsupported
 from shatterproof.smt.structures import SymDist, SymFunction, SymSet, is_symbolic
@@ -45,7 +45,7 @@ class Encoder(Interpreter):
         outer, self._faults = self._faults, []
         try:
             value = run()
-            return value, F.some(self._faults)
+            return value, sym.some(self._faults)
         except Undefined:
             return otherwise, True
         finally:
@@ -55,7 +55,7 @@ class Encoder(Interpreter):
         if condition is False:
             raise Undefined("undefined")
         if condition is not True:
-            self._faults.append(F.no(condition))
+            self._faults.append(sym.no(condition))
 
     def _under(self, guard: Any, run: Callable[[], Any], otherwise: Any = _NO_VALUE) -> Any:
         """Evaluate a part that is reached only where `guard` holds."""
@@ -63,7 +63,7 @@ class Encoder(Interpreter):
             return otherwise
         value, fault = self.observe(run, otherwise)
         if fault is not False:
-            self.require(F.no(F.both(guard, fault)))
+            self.require(sym.no(sym.both(guard, fault)))
         return value
 
     def _remembering(self, term: Term, code: Code) -> Code:
@@ -74,19 +74,19 @@ class Encoder(Interpreter):
 
     def _again(self, observed: tuple[Any, Any]) -> Any:
         value, fault = observed
-        self.require(F.no(fault))
+        self.require(sym.no(fault))
         return value
 
     def _split(self, f: Callable[..., Any], args: Sequence[Any]) -> Any:
         """Apply f to each value that finite-valued arguments can take, and merge the results."""
-        combinations = F.combinations(args)
+        combinations = sym.combinations(args)
         if combinations is None:
             return _NO_VALUE
         results = [(self._under(c, partial(f, *values)), c) for values, c in combinations]
         results = [(value, c) for value, c in results if value is not _NO_VALUE]
         self.require(bool(results))
         if all(type(value) in (int, Fraction, Irrational, Infinity) for value, _ in results):
-            return F.select(results)
+            return sym.select(results)
         if all(isinstance(value, Listing) for value, _ in results):
             return _ranges(results)
         merged = results[0][0]
@@ -111,25 +111,25 @@ class Encoder(Interpreter):
             return structures.combine(op, a, b)
         match op:
             case "not":
-                return F.no(a)
+                return sym.no(a)
             case "==":
                 return structures.equal(a, b)
             case "!=":
-                return F.no(structures.equal(a, b))
+                return sym.no(structures.equal(a, b))
             case "<" | "<=" | ">" | ">=":
-                return F.compare(op, a, b)
+                return sym.compare(op, a, b)
             case "+":
-                return F.total(args)
+                return sym.total(args)
             case "-":
-                return F.minus(a, b)
+                return sym.minus(a, b)
             case "*":
-                return F.times(a, b)
+                return sym.times(a, b)
             case "neg":
-                return F.times(-1, a)
+                return sym.times(-1, a)
             case "abs":
-                return F.absolute(a)
+                return sym.absolute(a)
             case "min" | "max":
-                return F.extreme(op, [(x, True) for x in args])
+                return sym.extreme(op, [(x, True) for x in args])
             case "in":
                 return structures.contains(b, a)
             case "set":
@@ -140,11 +140,13 @@ class Encoder(Interpreter):
                 masses = structures.masses(a)
                 event = structures.guards(b).items()
                 if not any(is_symbolic(x) for x, _ in event):
-                    return F.total(F.choice(c, masses[a.domain.position(x)], 0) for x, c in event)
+                    return sym.total(
+                        sym.choice(c, masses[a.domain.position(x)], 0) for x, c in event
+                    )
             case "apply" if kind == "Set":
-                return F.choice(structures.contains(a, b), 1, 0)
+                return sym.choice(structures.contains(a, b), 1, 0)
             case "apply" if isinstance(a, SymFunction | SymDist) and not is_symbolic(b):
-                return (a.values if kind == "Function" else a.weights)[a.domain.position(b)]
+                return (a.values if isinstance(a, SymFunction) else a.weights)[a.domain.position(b)]
             case "/":
                 return self._divide(a, b)
         if not any(is_symbolic(x) and not isinstance(x, Sym) for x in args):
@@ -156,11 +158,11 @@ class Encoder(Interpreter):
 
     def _divide(self, a: Any, b: Any) -> Any:
         if not isinstance(b, Sym):
-            return F.quotient(a, b)
+            return sym.quotient(a, b)
         if (value := self._split(partial(self._divide, a), [b])) is not _NO_VALUE:
             return value
-        self.require(F.compare("!=", b, 0))
-        return F.quotient(a, b)
+        self.require(sym.compare("!=", b, 0))
+        return sym.quotient(a, b)
 
     def _power(self, a: Any, b: Any) -> Any:
         if (
@@ -168,13 +170,13 @@ class Encoder(Interpreter):
             and (value := self._split(partial(self._power, a), [b])) is not _NO_VALUE
         ):
             return value
-        return F.power(self.require, a, b)
+        return sym.power(self.require, a, b)
 
     def branch(self, op: str, args: Sequence[Code]) -> Code:
         def conditional(env: Env) -> Any:
             condition = args[0](env)
             then = self._under(condition, lambda: args[1](env))
-            otherwise = self._under(F.no(condition), lambda: args[2](env))
+            otherwise = self._under(sym.no(condition), lambda: args[2](env))
             if then is _NO_VALUE or otherwise is _NO_VALUE:
                 self.require(then is not otherwise)
                 return otherwise if then is _NO_VALUE else then
@@ -185,8 +187,8 @@ class Encoder(Interpreter):
             for i, arg in enumerate(args):
                 value = self._under(undecided, partial(arg, env), False)
                 settles = op == "or" or (op == "implies" and i == 1)
-                undecided = F.both(undecided, F.no(value) if settles else value)
-            return undecided if op == "and" else F.no(undecided)
+                undecided = sym.both(undecided, sym.no(value) if settles else value)
+            return undecided if op == "and" else sym.no(undecided)
 
         return conditional if op == "if" else connective
 
@@ -248,7 +250,7 @@ class Encoder(Interpreter):
                 weighted, total = listings[i](source)
             # A member of mass 0 is never drawn, so it may be undefined or false.
             return [
-                (x, w, F.compare(">", w, 0) if is_symbolic(w) else True) for x, w in weighted
+                (x, w, sym.compare(">", w, 0) if is_symbolic(w) else True) for x, w in weighted
             ], total
 
         def rows(i: int, env: Env, members: list[_Row], weight: Any, guard: Any) -> Iterator[_Row]:
@@ -257,18 +259,22 @@ class Encoder(Interpreter):
             env = dict(env)
             for x, w, present in members:
                 assign(env, names, x)
-                reached = F.both(guard, present)
+                reached = sym.both(guard, present)
                 if condition is not None:
-                    reached = F.both(reached, self._under(reached, partial(condition, env), False))
+                    reached = sym.both(
+                        reached, self._under(reached, partial(condition, env), False)
+                    )
                 last = i + 1 == len(binders)
                 value = self._under(reached, partial(body if last else binders[i + 1][1], env))
                 if value is _NO_VALUE:
                     continue
                 if last:  # an unknown weight is 0 where it is absent, and needs no condition
                     weighs = term.kind in ("E", "Pr") and is_symbolic(w)
-                    yield value, F.times(weight, w), True if weighs else reached
+                    yield value, sym.times(weight, w), True if weighs else reached
                 else:
-                    yield from rows(i + 1, env, items(i + 1, value)[0], F.times(weight, w), reached)
+                    yield from rows(
+                        i + 1, env, items(i + 1, value)[0], sym.times(weight, w), reached
+                    )
 
         def run(env: Env) -> Any:
             members, total = items(0, binders[0][1](env))
@@ -281,20 +287,20 @@ class Encoder(Interpreter):
     def _reduce(self, kind: str, rows: Sequence[_Row]) -> Any:
         match kind:
             case "Pr":
-                return F.total(F.choice(F.both(c, event), w, 0) for event, w, c in rows)
+                return sym.total(sym.choice(sym.both(c, event), w, 0) for event, w, c in rows)
             case "sum" | "E":
-                return F.total(F.choice(c, F.times(x, w), 0) for x, w, c in rows)
+                return sym.total(sym.choice(c, sym.times(x, w), 0) for x, w, c in rows)
             case "prod":
-                return reduce(F.times, (F.choice(c, x, 1) for x, _, c in rows), 1)
+                return reduce(sym.times, (sym.choice(c, x, 1) for x, _, c in rows), 1)
             case "all":
-                return F.every(F.implication(c, p) for p, _, c in rows)
+                return sym.every(sym.implication(c, p) for p, _, c in rows)
             case "any":
-                return F.some(F.both(c, p) for p, _, c in rows)
+                return sym.some(sym.both(c, p) for p, _, c in rows)
             case "set":
                 return structures.gather((x, c) for x, _, c in rows)
             case "min" | "max":
-                self.require(F.some(c for _, _, c in rows))
-                return F.extreme(kind, [(x, c) for x, _, c in rows])
+                self.require(sym.some(c for _, _, c in rows))
+                return sym.extreme(kind, [(x, c) for x, _, c in rows])
         if any(c is not True for _, _, c in rows):
             raise Unsupported(f"a {kind} whose length is unknown")
         if kind == "table" and any(is_symbolic(x) for x, _, _ in rows):

@@ -12,7 +12,7 @@ from shatterproof.language.interpreter import Interpreter
 from shatterproof.language.render import render
 from shatterproof.language.sorts import FAMILY, Sort
 from shatterproof.language.terms import Term
-from shatterproof.smt import formulas as F
+from shatterproof.smt import formulas as sym
 from shatterproof.smt.encoder import Encoder
 from shatterproof.smt.formulas import Unsupported
 from shatterproof.smt.polynomials import DEPENDENCE, dimension_bound
@@ -92,18 +92,18 @@ class _Questions:
 
     def unknown_points(self, m: int, *, distinct: bool) -> tuple[list[Any], Any]:
         """m points in order of their first coordinate, which loses nothing."""
-        points = [tuple(F.real() for _ in self.family.point) for _ in range(m)]
+        points = [tuple(sym.real() for _ in self.family.point) for _ in range(m)]
         order = "<" if distinct and len(self.family.point) == 1 else "<="
-        return points, F.every(F.compare(order, p[0], q[0]) for p, q in pairwise(points))
+        return points, sym.every(sym.compare(order, p[0], q[0]) for p, q in pairwise(points))
 
     def gives(self, points: Sequence[Any], labelling: Labelling) -> tuple[tuple[Any, ...], Any]:
-        parameters = tuple(F.real() for _ in self.family.parameters)
+        parameters = tuple(sym.real() for _ in self.family.parameters)
         agreements = []
         for point, label in zip(points, labelling, strict=True):
             env = self.family.environment(point, parameters)
             inside, fault = self.encoder.observe(lambda env=env: self.member(env), False)  # type: ignore[misc]
-            agreements.append(F.iff(F.both(inside, F.no(fault)), label))
-        return parameters, F.every(agreements)
+            agreements.append(sym.iff(sym.both(inside, sym.no(fault)), label))
+        return parameters, sym.every(agreements)
 
     def realise(
         self, points: Sequence[Any], side: Any, labellings: Sequence[Labelling], at_least: int
@@ -111,12 +111,12 @@ class _Questions:
         """Points and parameters for `at_least` of the labellings, replayed exactly."""
         copies = {labelling: self.gives(points, labelling) for labelling in labellings}
         given = [formula for _, formula in copies.values()]
-        count = F.total(F.choice(formula, 1, 0) for formula in given)
-        enough = F.every(given) if at_least == len(given) else F.compare(">=", count, at_least)
+        count = sym.total(sym.choice(formula, 1, 0) for formula in given)
+        enough = sym.every(given) if at_least == len(given) else sym.compare(">=", count, at_least)
 
         def replay(model: Model) -> Shattering | None:
             def values(xs: Sequence[Any]) -> Vector:
-                return tuple(model(x) if isinstance(x, F.Sym) else x for x in xs)
+                return tuple(model(x) if isinstance(x, sym.Sym) else x for x in xs)
 
             found = tuple(map(values, points))
             chosen = (values(parameters) for parameters, _ in copies.values())
@@ -124,7 +124,7 @@ class _Questions:
             seen = {labelling: seen[labelling] for labelling in labellings if labelling in seen}
             return Shattering(found, seen) if len(seen) >= at_least else None
 
-        return self.solver.solve(F.both(side, enough), replay, min(self.steps, steps_left()))
+        return self.solver.solve(sym.both(side, enough), replay, min(self.steps, steps_left()))
 
     def is_linear(self) -> bool:
         return is_linear(self.gives(self.unknown_points(1, distinct=True)[0], (True,))[1])

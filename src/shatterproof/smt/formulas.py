@@ -69,7 +69,7 @@ def boolean() -> Sym:
 
 
 def _connect(op: str, parts: Iterable[Any], decisive: bool) -> Any:
-    open_parts = {}
+    open_parts: dict[Sym, None] = {}
     for part in parts:
         if isinstance(part, Sym):
             open_parts[part] = None
@@ -131,7 +131,7 @@ def span(x: Any) -> tuple[int, int] | None:
 
 def combinations(args: Sequence[Any], most: int = _MAX_CASES) -> list[tuple[Any, Any]] | None:
     """Each tuple of values that the arguments can take, with its condition, if they are few."""
-    options = []
+    options: list[list[tuple[Any, Any]]] = []
     for x in args:
         if not isinstance(x, Sym):
             options.append([(x, True)])

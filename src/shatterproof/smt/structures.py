@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from shatterproof.language.operators import members
-from shatterproof.smt import formulas as F
+from shatterproof.smt import formulas as sym
 from shatterproof.smt.formulas import Require, Sym, Unsupported
 from shatterproof.values.domain import Domain, as_domain
 from shatterproof.values.draws import Reliance, Samples
@@ -75,11 +75,11 @@ def gather(candidates: Iterable[tuple[Any, Any]], domain: Domain | None = None) 
     for x, condition in candidates:
         if condition is not False:
             grouped.setdefault(x, []).append(condition)
-    found = {x: F.some(conditions) for x, conditions in grouped.items()}
+    found = {x: sym.some(conditions) for x, conditions in grouped.items()}
     if any(map(is_symbolic, found)):  # then two candidates may turn out to be the same
         distinct: dict[Any, Any] = {}
         for x, condition in found.items():
-            distinct[x] = F.both(condition, F.no(contains(SymSet(None, distinct), x)))
+            distinct[x] = sym.both(condition, sym.no(contains(SymSet(None, distinct), x)))
         return SymSet(domain, distinct)
     if domain is None and all(condition is True for condition in found.values()):
         return frozenset(found)
@@ -88,21 +88,21 @@ def gather(candidates: Iterable[tuple[Any, Any]], domain: Domain | None = None) 
 
 def contains(A: Any, x: Any) -> Any:
     if isinstance(A, tuple):
-        return F.some(equal(x, a) for a in A)
+        return sym.some(equal(x, a) for a in A)
     if not is_symbolic(x):
         if not isinstance(A, SymSet):
             return x in A
         if A.has_known_members:
             return A.guards.get(x, False)
-    return F.some(F.both(condition, equal(x, a)) for a, condition in guards(A).items())
+    return sym.some(sym.both(condition, equal(x, a)) for a, condition in guards(A).items())
 
 
 def included(A: Any, B: Any) -> Any:
-    return F.every(F.implication(c, contains(B, x)) for x, c in guards(A).items())
+    return sym.every(sym.implication(c, contains(B, x)) for x, c in guards(A).items())
 
 
 def masses(D: Any) -> Sequence[Any]:
-    return D.weights if isinstance(D, SymDist) else D.masses  # type: ignore[no-any-return]
+    return D.weights if isinstance(D, SymDist) else D.masses
 
 
 def equal(a: Any, b: Any) -> Any:
@@ -111,33 +111,33 @@ def equal(a: Any, b: Any) -> Any:
         return a == b
     match a:
         case tuple():
-            return len(a) == len(b) and F.every(map(equal, a, b))
+            return len(a) == len(b) and sym.every(map(equal, a, b))
         case SymSet() | SetStructure() | frozenset():
-            return F.both(included(a, b), included(b, a))
+            return sym.both(included(a, b), included(b, a))
         case SymFunction() | Function():
             return equal(a.values, b.over(a.domain).values)
         case SymDist() | Dist():
             return equal(tuple(masses(a)), tuple(masses(b.over(a.domain))))
         case bool() | Sym(is_bool=True):
-            return F.iff(a, b)
+            return sym.iff(a, b)
         case Samples() | str():
             raise Unsupported("this comparison")
-    return F.compare("==", a, b)
+    return sym.compare("==", a, b)
 
 
 def choose(condition: Any, then: Any, otherwise: Any) -> Any:
     """`then if condition else otherwise`, for any sort that has an encoding."""
     match then:
         case bool() | Sym(is_bool=True):
-            return F.some((F.both(condition, then), F.both(F.no(condition), otherwise)))
+            return sym.some((sym.both(condition, then), sym.both(sym.no(condition), otherwise)))
         case SymSet() | SetStructure() | frozenset():
             if getattr(then, "domain", None) != getattr(otherwise, "domain", None):
                 raise Unsupported("a class whose domain depends on an unknown")
-            sides = ((then, condition), (otherwise, F.no(condition)))
-            candidates = ((x, F.both(c, side)) for A, side in sides for x, c in guards(A).items())
+            sides = ((then, condition), (otherwise, sym.no(condition)))
+            candidates = ((x, sym.both(c, side)) for A, side in sides for x, c in guards(A).items())
             return gather(candidates, getattr(then, "domain", None))
     if isinstance(then, Sym | Exact) or hasattr(then, "denominator"):
-        return F.choice(condition, then, otherwise)
+        return sym.choice(condition, then, otherwise)
     raise Unsupported("a choice between two such values")
 
 
@@ -149,19 +149,20 @@ def combine(op: str, A: Any, B: Any) -> Any:
         case "|":
             return gather([*guards(A).items(), *guards(B).items()], getattr(A, "domain", None))
         case "&" | "-":
-            keep = (lambda p: p) if op == "&" else F.no
-            return gather((x, F.both(c, keep(contains(B, x)))) for x, c in guards(A).items())
+            return gather(
+                (x, sym.both(c, sym.iff(contains(B, x), op == "&"))) for x, c in guards(A).items()
+            )
         case "<=" | "<":
-            return F.both(included(A, B), op == "<=" or F.no(included(B, A)))
+            return sym.both(included(A, B), op == "<=" or sym.no(included(B, A)))
         case ">=" | ">":
             return combine(op.replace(">", "<"), B, A)
-    return equal(A, B) if op == "==" else F.no(equal(A, B))
+    return equal(A, B) if op == "==" else sym.no(equal(A, B))
 
 
 def size(require: Require, A: Any) -> Any:
     if isinstance(A, tuple):
         return len(A)
-    return F.total(F.choice(condition, 1, 0) for condition in guards(A).values())
+    return sym.total(sym.choice(condition, 1, 0) for condition in guards(A).values())
 
 
 def subsets(require: Require, A: Any) -> Any:
@@ -169,7 +170,7 @@ def subsets(require: Require, A: Any) -> Any:
     for x, condition in guards(A).items():
         if is_symbolic(x):
             raise Unsupported("the subsets of a set of unknowns")
-        found += [(B | {x}, F.both(c, condition)) for B, c in found]
+        found += [(B | {x}, sym.both(c, condition)) for B, c in found]
     return gather(found)
 
 
@@ -180,7 +181,7 @@ def literal(kind: str, require: Require, content: Any, points: Any, *, nearby: b
     if kind in ("Function", "Dist"):
         return _numbers(kind, require, content, None if nearby else points)
     present = guards(content)
-    require(F.some(present.values()))
+    require(sym.some(present.values()))
     home = getattr(content, "domain", None)
     if kind == "Functions":
         if home is not None and all(isinstance(h, frozenset) for h in present):
@@ -205,6 +206,6 @@ def _numbers(kind: str, require: Require, content: Any, points: Any) -> Any:
         content = content.over(as_domain(points))
     if kind == "Function":
         return content
-    require(F.every(F.compare(">=", p, 0) for p in content.values))
-    require(F.compare("==", F.total(content.values), 1))
+    require(sym.every(sym.compare(">=", p, 0) for p in content.values))
+    require(sym.compare("==", sym.total(content.values), 1))
     return SymDist(content.domain, content.values)

@@ -5,14 +5,20 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from shatterproof.values import forms
 from shatterproof.values.errors import InputError, Undecided, Undefined
 from shatterproof.values.work import spend
 
+T = TypeVar("T")
 
-def _operator(operation: Callable[[Number, Number], Any]) -> Callable[[Any, Any], Any]:
+
+def _operator(operation: Callable[[Number, Number], Number]) -> Callable[[Any, Any], Exact]:
+    return _method(operation)  # type: ignore[return-value]
+
+
+def _method(operation: Callable[[Number, Number], T]) -> Callable[[Any, Any], T]:
     def method(self: Any, other: Any) -> Any:
         if not isinstance(other, int | float | Fraction | Exact):
             return NotImplemented
@@ -34,11 +40,11 @@ class Exact:
     __rtruediv__ = _operator(lambda a, b: divide(b, a))
     __pow__ = _operator(lambda a, b: power(a, b))
     __rpow__ = _operator(lambda a, b: power(b, a))
-    __lt__ = _operator(lambda a, b: compare(a, b) < 0)
-    __le__ = _operator(lambda a, b: compare(a, b) <= 0)
-    __gt__ = _operator(lambda a, b: compare(a, b) > 0)
-    __ge__ = _operator(lambda a, b: compare(a, b) >= 0)
-    __eq__ = _operator(lambda a, b: compare(a, b) == 0)
+    __lt__ = _method(lambda a, b: compare(a, b) < 0)
+    __le__ = _method(lambda a, b: compare(a, b) <= 0)
+    __gt__ = _method(lambda a, b: compare(a, b) > 0)
+    __ge__ = _method(lambda a, b: compare(a, b) >= 0)
+    __eq__ = _method(lambda a, b: compare(a, b) == 0)
 
     def __neg__(self) -> Any:
         return self * -1
