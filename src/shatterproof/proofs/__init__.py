@@ -1,0 +1,22 @@
+"""Check proofs that are written as on a blackboard. See docs/proofs.md."""
+
+from shatterproof.proofs.axioms import AXIOMS
+from shatterproof.proofs.checker import (
+    check_proof,
+    check_proof_of,
+    prove_statement,
+    theorem_named_in,
+)
+from shatterproof.proofs.report import ProofReport, Step
+from shatterproof.proofs.script import ProofError
+
+__all__ = [
+    "AXIOMS",
+    "ProofError",
+    "ProofReport",
+    "Step",
+    "check_proof",
+    "check_proof_of",
+    "prove_statement",
+    "theorem_named_in",
+]

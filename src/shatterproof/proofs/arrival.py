@@ -1,0 +1,56 @@
+"""Whether the lines of a proof say a claim, as opposed to leaving it to the checker to notice."""
+
+from collections.abc import Callable, Iterable
+
+from shatterproof.language.terms import Op, Term, conjuncts
+from shatterproof.proofs.patterns import text
+
+
+def is_comparison(term: Term) -> bool:
+    return isinstance(term, Op) and term.op in ("<", "<=", "==") and not term.args[0].sort.parts
+
+
+def stated(claim: Term, lines: Iterable[Term], equal: Callable[[Term, Term], bool]) -> bool:
+    """Whether each part of a normal claim is a line, or the two ends of a chain of lines.
+
+    `equal` tells whether two terms are the same up to rearrangement.
+    """
+    said = [part for line in lines for part in conjuncts(line)]
+    above: dict[str, list[tuple[Term, bool]]] = {}  # what a term is at most, and whether strictly
+    terms: dict[str, Term] = {}
+    for link in said:
+        if isinstance(link, Op) and is_comparison(link):
+            a, b = link.args
+            terms |= {text(a): a, text(b): b}
+            above.setdefault(text(a), []).append((b, link.op == "<"))
+            if link.op == "==":
+                above.setdefault(text(b), []).append((a, False))
+
+    def leads(low: Term, high: Term, strictly: bool, alike: Callable[[Term, Term], bool]) -> bool:
+        waiting = [edge for key, t in terms.items() if alike(t, low) for edge in above.get(key, ())]
+        seen = set()
+        while waiting:
+            term, strict = waiting.pop()
+            if (text(term), strict) not in seen:
+                seen.add((text(term), strict))
+                if strict >= strictly and alike(term, high):
+                    return True
+                waiting += [(t, strict or s) for t, s in above.get(text(term), ())]
+        return False
+
+    def reached(part: Term) -> bool:
+        if any(text(part) == text(line) for line in said):
+            return True
+        if not (isinstance(part, Op) and is_comparison(part)):
+            return False
+        ends = [part.args, part.args[::-1]][: 1 + (part.op == "==")]
+        return any(
+            all(leads(low, high, part.op == "<", alike) for low, high in ends)
+            for alike in (_identical, lambda a, b: _identical(a, b) or equal(a, b))
+        )
+
+    return all(map(reached, conjuncts(claim)))
+
+
+def _identical(a: Term, b: Term) -> bool:
+    return text(a) == text(b)

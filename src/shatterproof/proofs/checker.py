@@ -1,0 +1,322 @@
+"""From the text of a proof to a verdict: its header, its lemmas, and the theorems that it cites."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import takewhile
+from types import MappingProxyType
+
+from shatterproof.language.claims import declare, parse_claim, scope_of
+from shatterproof.language.parser import Namespace, Scope
+from shatterproof.language.statements import HOLDS, Clause, Statement
+from shatterproof.language.terms import Term, conjuncts
+from shatterproof.proofs import refutation
+from shatterproof.proofs.argument import Argument
+from shatterproof.proofs.automation import Context, Prover
+from shatterproof.proofs.expressions import Reader, at_line
+from shatterproof.proofs.hints import Sources
+from shatterproof.proofs.report import PROVED, UNJUSTIFIED, VACUOUS, ProofReport, Step
+from shatterproof.proofs.script import Line, ProofError, read_script
+from shatterproof.proofs.trusted import kernel
+from shatterproof.proofs.trusted.kernel import Theorem
+from shatterproof.proofs.trusted.normal import FALSE, Unsupported
+from shatterproof.values.errors import InputError
+from shatterproof.vocabulary import NAMESPACE
+
+Library = Mapping[str, Statement]
+_NO_LIBRARY: Library = MappingProxyType({})
+_HEADER = ("for", "given", "show")
+
+
+@dataclass(frozen=True)
+class _Outcome:
+    report: ProofReport
+    theorem: Theorem | None = None  # only if the verdict is "proved"
+
+
+def check_proof(
+    text: str,
+    *,
+    namespace: Namespace = NAMESPACE,
+    library: Library = _NO_LIBRARY,
+    goal: Clause | None = None,
+    allowed: Collection[str] | None = None,
+    milestones: Sequence[Term] = (),
+) -> ProofReport:
+    """Check a proof. A malformed one raises InputError, which names the line.
+
+    Without `goal`, the text has a `for` / `given` / `show` header. With it, a header can only repeat
+    the goal. `allowed` restricts the axioms and the theorems of `library` that may be cited.
+    """
+    lines = read_script(text)
+    file = _File(lines, Reader(namespace), _sources(library, allowed, frozenset()))
+    body = [line for line in lines if line.kind != "lemma"]
+    header, steps = _split_header(body)
+    if goal is None:
+        goal = file.stated(header, body[0].number if body else 1)
+    else:
+        file.repeats(header, goal)
+    start = header[-1].number if header else body[0].number if body else 1
+    return file.prove(goal, steps, start, milestones).report
+
+
+def prove_statement(
+    statement: Statement, library: Library = _NO_LIBRARY
+) -> Mapping[str, ProofReport]:
+    """A report for each asserted clause, by name, from the statement's proof file if it has one."""
+    outcomes = _outcomes(statement, library, frozenset())
+    return {name: outcome.report for name, outcome in outcomes.items()}
+
+
+def theorem_named_in(text: str) -> str | None:
+    """The id on the `theorem` line of a proof file, if it has one."""
+    return next((line.text for line in read_script(text) if line.kind == "theorem"), None)
+
+
+def check_proof_of(
+    statement: Statement, text: str, library: Library = _NO_LIBRARY
+) -> Mapping[str, ProofReport]:
+    """Like `prove_statement`, for a text that is not the statement's own file."""
+    outcomes = _check_statement(statement, text, _sources(library, None, frozenset({statement.id})))
+    return {name: outcome.report for name, outcome in outcomes.items()}
+
+
+def _sources(library: Library, allowed: Collection[str] | None, citing: frozenset[str]) -> Sources:
+    def proved(id: str) -> list[Theorem]:
+        outcomes = {} if id in citing else _outcomes(library[id], library, citing)
+        return [outcome.theorem for outcome in outcomes.values() if outcome.theorem]
+
+    return Sources(library.keys(), proved, allowed)
+
+
+_CHECKED: dict[tuple[Statement, str], Mapping[str, _Outcome]] = {}
+
+
+def _outcomes(
+    statement: Statement, library: Library, citing: frozenset[str]
+) -> Mapping[str, _Outcome]:
+    if statement.proof is None or statement.expected != HOLDS:
+        return {}
+    try:
+        text = statement.proof.read_text(encoding="utf-8")
+    except (OSError, UnicodeError) as error:
+        raise InputError(f"the proof of {statement.id} cannot be read: {error}") from None
+    known = _CHECKED.get((statement, text))
+    if known is not None:
+        return known
+    try:
+        outcomes = _check_statement(
+            statement, text, _sources(library, None, citing | {statement.id})
+        )
+    except ProofError as error:
+        raise InputError(f"{statement.proof}, {error}") from None
+    # A proof that cites nothing from the library checks alike whatever the library is.
+    if not any(name in text for name in library if name != statement.id):
+        _CHECKED[statement, text] = outcomes
+    return outcomes
+
+
+def _check_statement(statement: Statement, text: str, sources: Sources) -> dict[str, _Outcome]:
+    lines = read_script(text)
+    for line in lines:
+        if line.kind == "theorem" and line.text != statement.id:
+            raise ProofError(line.number, f"this is a proof of {line.text}, not of {statement.id}")
+    file = _File(lines, Reader(_namespace_of(statement)), sources)
+    body = [line for line in lines if line.kind not in ("lemma", "theorem")]
+    clauses = {clause.name: clause for clause in statement.asserted}
+    sections = [line for line in body if line.kind == "clause"]
+    if not sections and len(clauses) == 1:
+        header, steps = _split_header(body)
+        file.repeats(header, statement.asserted[0])
+        start = body[0].number if body else 1
+        return {name: file.prove(clause, steps, start) for name, clause in clauses.items()}
+    if stray := [line for line in body if line.kind not in ("clause", "let")]:
+        raise ProofError(stray[0].number, 'each clause has its own block, as in `clause "upper":`')
+    outcomes = {}
+    for section in sections:
+        if section.text not in clauses or section.text in outcomes:
+            raise ProofError(
+                section.number, f"prove each of these clauses once: {', '.join(clauses)}"
+            )
+        lets = [line for line in body if line.kind == "let" and line.number < section.number]
+        outcomes[section.text] = file.prove(
+            clauses[section.text], section.block, section.number, lets=lets
+        )
+    missing = _Outcome(ProofReport(UNJUSTIFIED, reason="the file has no proof of this clause"))
+    return {name: outcomes.get(name, missing) for name in clauses}
+
+
+def _namespace_of(statement: Statement) -> Namespace:
+    """The vocabulary, and the definitions that the statement uses."""
+    from shatterproof.language.terms import Call, walk
+
+    found = dict(NAMESPACE)
+    waiting = [term for clause in statement.clauses for term in clause.terms]
+    while waiting:
+        for call in walk(waiting.pop()):
+            if isinstance(call, Call) and not call.definition.implicit:
+                if call.definition.name not in found and call.definition.body:
+                    found[call.definition.name] = call.definition
+                    waiting.append(call.definition.body)
+    return found
+
+
+def _split_header(lines: Sequence[Line]) -> tuple[list[Line], list[Line]]:
+    """The lines up to `show`, and the rest."""
+    header = list(takewhile(lambda line: line.kind in (*_HEADER, "let"), lines))
+    ends = [i + 1 for i, line in enumerate(header) if line.kind == "show"]
+    end = ends[0] if ends else len(list(takewhile(lambda line: line.kind in _HEADER, lines)))
+    lets = [line for line in header[:end] if line.kind == "let"]
+    return header[:end], [*lets, *lines[end:]]
+
+
+class _File:
+    """The lemmas of a file, and the clauses proved so far, which later ones may cite."""
+
+    def __init__(self, lines: Sequence[Line], reader: Reader, sources: Sources) -> None:
+        self.reader, self.sources = reader, sources
+        self.steps: list[Step] = []  # of the lemmas
+        self.clock = False
+        for line in (line for line in lines if line.kind == "lemma"):
+            if line.text in self.sources.lemmas:
+                raise ProofError(line.number, f"there is already a lemma {line.text}")
+            header, steps = _split_header(line.block)
+            clause = self.stated(header, line.number)
+            argument = Argument(clause, reader, self.sources, scope_of(clause.variables))
+            self._learn(line.text, argument.check(steps, header[-1].number))
+            self.steps += argument.steps
+            self.clock |= argument.clock
+
+    def _learn(self, name: str, theorem: Theorem | None) -> None:
+        self.sources = replace(self.sources, lemmas={**self.sources.lemmas, name: theorem})
+
+    def stated(self, header: Sequence[Line], number: int) -> Clause:
+        """The clause that a header states."""
+        if not header or header[-1].kind != "show":
+            raise ProofError(
+                header[-1].number if header else number, "the header needs a `show` line: the goal"
+            )
+        declarations = [line for line in header if line.kind == "for"]
+        variables = None
+        for i, line in enumerate(declarations):
+            with at_line(line.number):
+                variables = declare(", ".join(each.text for each in declarations[: i + 1]))
+        if variables is None:
+            with at_line(header[-1].number):
+                given = [line.text for line in header if line.kind == "given"]
+                variables = parse_claim(
+                    header[-1].text, self.reader.namespace, given=given
+                ).variables
+        *premises, conclusion = self._conditions(header, scope_of(variables))
+        return replace(Clause.of(variables, premises, conclusion), variables=variables)
+
+    def _conditions(self, header: Sequence[Line], scope: Scope) -> list[Term]:
+        found = []
+        for line in header:
+            with at_line(line.number):
+                if line.kind == "let":
+                    scope = self.reader.let(line.text, scope)
+                elif line.kind != "for":
+                    found.append(self.reader.condition(line.text, scope))
+        return found
+
+    def repeats(self, header: Sequence[Line], goal: Clause) -> None:
+        """Refuse a header that says anything but what the goal says."""
+        conditions = iter(self._conditions(header, scope_of(goal.variables)))
+        for line in (line for line in header if line.kind != "let"):
+            with at_line(line.number):
+                if line.kind == "for":
+                    fits = set(declare(line.text)) <= set(goal.variables)
+                else:
+                    said = conjuncts(next(conditions))
+                    own = goal.premises if line.kind == "given" else conjuncts(goal.conclusion)
+                    fits = all(any(_same(part, term) for term in own) for part in said)
+                    fits &= line.kind == "given" or len(said) == len(own)
+            if not fits:
+                raise ProofError(
+                    line.number,
+                    "the variables, hypotheses and goal are fixed; leave the header out",
+                )
+
+    def prove(
+        self,
+        clause: Clause,
+        lines: Sequence[Line],
+        header: int,
+        milestones: Sequence[Term] = (),
+        lets: Sequence[Line] = (),
+    ) -> _Outcome:
+        own = {
+            line.text.partition("=")[0].strip() for line in (*lets, *lines) if line.kind == "let"
+        }
+        quantities = {name: term for name, term in clause.quantities if name not in own}
+        scope: Scope = {**quantities, **scope_of(clause.variables)}
+        for line in lets:
+            with suppress(InputError):  # it may be about the variables of another clause
+                scope = self.reader.let(line.text, scope)
+        argument = Argument(clause, self.reader, self.sources, scope)
+        theorem = argument.check(lines, header)
+        if clause.name:
+            self._learn(clause.name, theorem)
+        gaps = theorem.gaps if theorem else frozenset()
+        # The lemmas of a theorem's file count against the clauses that rest on them.
+        steps = tuple(sorted([*self.steps, *argument.steps], key=lambda step: step.line))
+        counted = [s for s in steps if s in argument.steps or not clause.name or s.line in gaps]
+        report = ProofReport(
+            PROVED,
+            assumes=tuple(sorted(theorem.assumes)) if theorem else (),
+            steps=tuple(s for s in steps if s.status == PROVED or s in counted),
+            reached=tuple(map(argument.reaches, milestones)),
+            clock=self.clock or argument.clock,
+        )
+        if bad := next((step for step in counted if step.status != PROVED), None):
+            return (
+                _Outcome(
+                    replace(
+                        report,
+                        verdict=bad.status,
+                        line=bad.line,
+                        reason=bad.reason,
+                        witness=bad.witness,
+                    )
+                )
+                if not _contradictory(clause)
+                else _Outcome(_vacuous(report, True))
+            )
+        if theorem is None or gaps:
+            reason = "this rests on a line of another clause that is not proved"
+            return _Outcome(
+                replace(report, verdict=UNJUSTIFIED, line=min(gaps, default=header), reason=reason)
+            )
+        if clause.premises and (found := refutation.example(clause)).witness is None:
+            return _Outcome(
+                _vacuous(replace(report, clock=report.clock or found.clock), _contradictory(clause))
+            )
+        return _Outcome(report, theorem)
+
+
+def _same(a: Term, b: Term) -> bool:
+    with suppress(Unsupported):
+        return kernel.same(a, b)
+    return a == b
+
+
+def _contradictory(clause: Clause) -> bool:
+    if not clause.premises or refutation.example(clause).witness:
+        return False
+    with suppress(Unsupported):
+        given = tuple(map(kernel.assume, kernel.hypotheses(clause)))
+        return Prover().prove(FALSE, Context(given)) is not None
+    return False
+
+
+def _vacuous(report: ProofReport, contradictory: bool) -> ProofReport:
+    reason = (
+        "the hypotheses contradict each other, so they would prove anything"
+        if contradictory
+        else "every step follows, but no values were found that meet the hypotheses, which may "
+        "contradict each other"
+    )
+    return replace(report, verdict=VACUOUS, reason=reason, reached=(False,) * len(report.reached))

@@ -1,0 +1,168 @@
+"""Turn a comparison of sums, means and masses into a comparison of what is added up."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from shatterproof.language.build import call, operation
+from shatterproof.language.primitives import DOMAIN, LEN
+from shatterproof.language.terms import TRUE, Call, Fold, Op, Term, Var
+from shatterproof.proofs.patterns import text
+from shatterproof.proofs.trusted import kernel
+from shatterproof.proofs.trusted.kernel import Fact, Misuse
+from shatterproof.proofs.trusted.laws import fits
+from shatterproof.proofs.trusted.normal import (
+    ONE,
+    ZERO,
+    Unsupported,
+    is_call,
+    member,
+    normal,
+    unfolded,
+)
+from shatterproof.proofs.trusted.schemas import Abstraction
+from shatterproof.proofs.trusted.translation import sort_name
+
+_MOST_PLANS = 3
+
+
+@dataclass
+class Plan:
+    """If `pointwise` holds for each x in the source, the laws give the goal."""
+
+    kind: str  # "sum" or "E"
+    x: Var
+    source: Term
+    pointwise: Term = TRUE
+    laws: list[Fact] = field(default_factory=list)
+    unfolds: frozenset[str] = frozenset()
+
+    def integrand(self, term: Term) -> Term | None:
+        """What adds up to the term; None if it has no part that runs over the source."""
+        if isinstance(term, Op) and term.op in ("+", "-", "neg"):
+            found = [self.integrand(arg) for arg in term.args]
+            pairs = zip(found, term.args, strict=True)
+            return (
+                operation(term.op, *(f or self.spread(arg) for f, arg in pairs))
+                if any(found)
+                else None
+            )
+        if isinstance(term, Op) and term.op in ("*", "/"):
+            a, b = term.args
+            if f := self.integrand(a):
+                return operation(term.op, f, b)
+            g = self.integrand(b) if term.op == "*" else None
+            return g and operation("*", a, g)
+        if isinstance(term, Call) and (body := _opened(term)):
+            self.unfolds |= {term.definition.name}
+            return self.integrand(body)
+        return self._of_total(term)
+
+    def spread(self, constant: Term) -> Term:
+        if self.kind == "E" or constant == ZERO:
+            return constant
+        return operation("/", constant, call(LEN, [self.source]))
+
+    def _of_total(self, term: Term) -> Term | None:
+        x, (total, *_) = self.x, _totals(term) or [None]
+        if total is None or sort_name(total.source.sort.parts[0]) != sort_name(
+            self.source.sort.parts[0]
+        ):
+            return None
+        same = text(total.source) == text(self.source)
+        if total.kind == self.kind and same:
+            self.laws += total.laws
+            return total.f(x)
+        if self.kind == "E":
+            return None
+        if total.kind == "E" and fits("D", total.source):
+            self.laws += [*total.laws, kernel.law("mean as a sum", f=total.f, D=total.source)]
+            if text(call(DOMAIN, [total.source])) != text(self.source):
+                weighted = Abstraction.of(
+                    operation("*", operation("apply", total.source, x), total.f(x)), x
+                )
+                self.laws.append(
+                    kernel.law(
+                        "sum over a subset",
+                        f=weighted,
+                        U=call(DOMAIN, [total.source]),
+                        V=self.source,
+                    )
+                )
+                return operation("if", member(x, call(DOMAIN, [total.source])), weighted(x), ZERO)
+            return operation("*", operation("apply", total.source, x), total.f(x))
+        if total.kind == "E" and same:
+            self.laws.append(kernel.law("plain mean", f=total.f, C=self.source))
+            return operation("/", total.f(x), call(LEN, [self.source]))
+        if total.kind == "sum" and fits("U", total.source) and fits("V", self.source):
+            subset = kernel.law("sum over a subset", f=total.f, U=total.source, V=self.source)
+            self.laws += [*total.laws, subset]
+            return operation("if", member(x, total.source), total.f(x), ZERO)
+        return None
+
+
+@dataclass(frozen=True)
+class _Total:
+    """A term as a sum or a mean, and the laws that say so."""
+
+    kind: str
+    f: Abstraction
+    source: Term
+    laws: tuple[Fact, ...] = ()
+
+
+def _totals(term: Term) -> list[_Total]:
+    if isinstance(term, Fold) and term.kind in ("sum", "E"):
+        (b,) = term.binders
+        return [_Total(term.kind, Abstraction.of(term.body, *b.variables), b.source)]
+    if isinstance(term, Op) and term.op == "mass":
+        D, A = term.args
+        x = Var(D.sort.parts[0], "<point>")
+        indicator = Abstraction.of(operation("if", member(x, A), ONE, ZERO), x)
+        return [_Total("E", indicator, D.children[0] if is_call(D, "histogram") else D)]
+    if is_call(term, "len") and isinstance(chosen := term.children[0], Fold):
+        (b,) = chosen.binders
+        if chosen.kind == "set" and chosen.body == b.variables[0] and fits("U", b.source):
+            law = kernel.law("counting", p=Abstraction.of(b.condition, *b.variables), U=b.source)
+            indicator = Abstraction.of(operation("if", b.condition, ONE, ZERO), *b.variables)
+            return [_Total("sum", indicator, b.source, (law,))]
+    return []
+
+
+def _opened(term: Call) -> Term | None:
+    """The body of a definition that is itself a sum or a mean."""
+    body = term.definition.body
+    return unfolded(term) if isinstance(body, Fold) and body.kind in ("sum", "E", "Pr") else None
+
+
+def _summands(term: Term) -> Iterator[_Total]:
+    if isinstance(term, Op) and term.op in ("+", "-", "neg", "*", "/"):
+        for arg in term.args[:1] if term.op == "/" else term.args:
+            yield from _summands(arg)
+    else:
+        yield from _totals((isinstance(term, Call) and _opened(term)) or term)
+
+
+def _carriers(totals: list[_Total]) -> list[tuple[str, Term]]:
+    """The collections over which all the totals might be written; the likeliest first."""
+    own = {(t.kind, text(t.source)): (t.kind, t.source) for t in reversed(totals)}
+    if len(own) == 1:
+        return list(own.values())
+    weighted = [t.source for t in totals if fits("D", t.source)]
+    wide = [("sum", call(DOMAIN, [D])) for D in weighted[:1]]
+    return list({(k, text(W)): (k, W) for k, W in (*wide, *own.values())}.values())[:_MOST_PLANS]
+
+
+def plans(goal: Term, new_variable: Callable[[str, Term, Term], Var]) -> Iterator[Plan]:
+    if not (isinstance(goal, Op) and goal.op in ("<", "<=", "==") and goal.args[0].sort.is_number):
+        return
+    for kind, source in _carriers([t for side in goal.args for t in _summands(side)]):
+        plan = Plan(kind, new_variable("x", source, goal), source)
+        with suppress(Unsupported, Misuse):
+            left, right = (normal(plan.integrand(s) or plan.spread(s)) for s in goal.args)
+            plan.pointwise = operation(goal.op, left, right)
+            for a, b in [(left, right), (right, left)][: 1 + (goal.op == "==")]:
+                f, g = Abstraction.of(a, plan.x), Abstraction.of(b, plan.x)
+                letters = {"f": f, "g": g, "W" if kind == "E" else "C": source}
+                plan.laws.append(kernel.law(f"{kind} is monotone", **letters))
+            yield plan

@@ -1,0 +1,239 @@
+"""Gather the instances of laws that bear on some terms, and on the terms that those bring in."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from itertools import combinations, permutations
+
+from shatterproof.language.build import call, constant
+from shatterproof.language.sorts import BOOL
+from shatterproof.language.terms import Call, Const, Fold, Op, Term, Var
+from shatterproof.proofs.patterns import Letters, match, parts, text
+from shatterproof.proofs.trusted import kernel
+from shatterproof.proofs.trusted.kernel import Fact, Misuse
+from shatterproof.proofs.trusted.laws import LAWS
+from shatterproof.proofs.trusted.normal import Unsupported, is_call, member, normal, remembered
+from shatterproof.vocabulary.arithmetic import ln
+
+MOST_LAWS = 250
+_MOST_PAIRED = 14  # terms for one law about pairs
+_GENERATIONS = 4
+
+# These bring in terms as large as their own, so they apply only to what the proof wrote.
+_GROWING = {
+    "exp of a sum", "exp of a difference", "ln from below", "whole power", "next power",
+    "Pascal's rule", "factorial", "extensionality", "equal classes", "last term", "first term",
+    "last factor", "averaging", "size of a faithful image", "union bound", "counting",
+    "sum and sum commute", "sum and E commute", "E and sum commute", "E and E commute",
+    "sign of sum", "sign of E", "masses", "size of a subset", "sum is monotone", "E is monotone",
+    "complement", "powers of a product",
+}  # fmt: skip
+# These are seldom needed and slow z3 down, so they wait for a thorough attempt.
+_SELDOM = {
+    "exp of a sum", "exp of a difference", "ln from below", "whole power", "first term",
+    "averaging", "sum is monotone", "E is monotone", "complement", "counting",
+    "powers of a product",
+}  # fmt: skip
+_SYMMETRIC = {"ln increases", "complement"}
+_SINGLE = [law for law in LAWS.values() if len(parts(law.about)) == 1]
+_PAIRED = [law for law in LAWS.values() if len(parts(law.about)) == 2]
+
+Binders = tuple[tuple[Var, Term], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Place:
+    """A term, under just those binders that it depends on."""
+
+    term: Term
+    binders: Binders = ()
+
+    @cached_property
+    def key(self) -> tuple[str, ...]:
+        return (text(self.term), *(text(member(x, source)) for x, source in self.binders))
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Place) and self.key == other.key
+
+    @cached_property
+    def inside(self) -> tuple[Place, ...]:
+        if not isinstance(self.term, Fold):
+            return tuple(self.beside(c) for c in self.term.children if not isinstance(c, Const))
+        (b,) = self.term.binders
+        inner = Place(self.term, (*self.binders, (b.variables[0], b.source)))
+        return self.beside(b.source), inner.beside(b.condition), inner.beside(self.term.body)
+
+    def beside(self, term: Term) -> Place:
+        needed: list[tuple[Var, Term]] = []
+        names = term.free
+        for x, source in reversed(self.binders):
+            if x.name in names:
+                needed.insert(0, (x, source))
+                names = (names - {x.name}) | source.free
+        return _interned(Place(term, tuple(needed)))
+
+
+@lru_cache(maxsize=100_000)
+def _interned(place: Place) -> Place:
+    return place
+
+
+@dataclass(frozen=True)
+class Instance:
+    name: str
+    fact: Fact  # for all values of the bound variables
+    place: Place
+
+
+def _instance(name: str, at: Place, make: Callable[[], Fact]) -> Iterator[Instance]:
+    with suppress(Unsupported, Misuse):
+        fact = make()
+        place = at.beside(fact.claim)
+        for x, source in reversed(place.binders):
+            fact = kernel.generalise(x, source, fact)
+        yield Instance(name, fact, place)
+
+
+def _law(name: str, at: Place, letters: Letters) -> Iterator[Instance]:
+    return _instance(name, at, lambda: kernel.law(name, **letters))
+
+
+@lru_cache(maxsize=100_000)
+def _instances(place: Place) -> tuple[Instance, ...]:
+    term, found = place.term, []
+    for law in _SINGLE:
+        if (letters := match(parts(law.about)[0], term)) is not None:
+            found += _law(law.name, place, letters)
+    if (
+        not term.free
+        and not isinstance(term, Const)
+        and (term.sort.kind == "Set" or not is_plain(term))
+    ):
+        found += _instance("value", place, lambda: kernel.compute(term))
+    if is_call(term, "ln") and isinstance(q := term.children[0], Const):
+        for name, a, b in _factors(Fraction(q.value)):
+            found += _law(name, place, {"a": constant(a), "b": constant(b)})
+    return tuple(found)
+
+
+def is_plain(term: Term) -> bool:
+    """Whether z3 understands the outermost operation by itself."""
+    return isinstance(term, Op) and term.op not in ("**", "in", "apply", "mass", "index")
+
+
+def _factors(q: Fraction) -> Iterator[tuple[str, int, int]]:
+    """A split of a constant, so that ln(12) comes down to ln(2) and ln(3)."""
+    if q > 0 and q.denominator > 1:
+        yield "ln of a quotient", q.numerator, q.denominator
+    elif p := next((p for p in (2, 3, 5, 7) if q > p and q % p == 0), None):
+        k = max(k for k in range(1, q.numerator.bit_length() + 1) if q % p**k == 0)
+        yield ("ln of a power", p, k) if q == p**k else ("ln of a product", p**k, q // p**k)
+
+
+@lru_cache(maxsize=100_000)
+def _unfolding(place: Place) -> tuple[Instance, ...]:
+    term = place.term
+    assert isinstance(term, Call)
+    return tuple(_instance("definition", place, lambda: kernel.unfold(term)))
+
+
+@lru_cache(maxsize=100_000)
+def _halves(place: Place) -> tuple[tuple[str, Letters], ...]:
+    """The laws about pairs that could take this term as their first."""
+    found = ((law.name, match(parts(law.about)[0], place.term)) for law in _PAIRED)
+    return tuple((name, letters) for name, letters in found if letters is not None)
+
+
+@lru_cache(maxsize=100_000)
+def _pair(name: str, first: Place, second: Place) -> tuple[Instance, ...]:
+    a, b = (
+        match(p, at.term) for p, at in zip(parts(LAWS[name].about), (first, second), strict=True)
+    )
+    if a is None or b is None or any(text(a[x]) != text(b[x]) for x in a.keys() & b.keys()):
+        return ()
+    return tuple(_law(name, first, a | b))
+
+
+@remembered
+def transcendental(term: Term) -> bool:
+    """Whether the term is a product with an exponential, a root or a variable power in it."""
+    if isinstance(term, Op) and term.op == "**":
+        whole = isinstance(term.args[1], Const) and isinstance(term.args[1].value, int)
+        return not whole or transcendental(term.args[0])
+    if isinstance(term, Op) and term.op in ("*", "/"):
+        return any(map(transcendental, term.args))
+    return is_call(term, "exp", "sqrt")
+
+
+def _logarithms(term: Term) -> Iterator[Term]:
+    """Products and powers are compared by their logarithms."""
+    compared = (
+        isinstance(term, Op) and term.sort == BOOL and any(map(transcendental, term.children))
+    )
+    for side in term.children if compared else [term] if transcendental(term) else ():
+        if side.sort != BOOL and not (isinstance(side, Const) and side.value <= 0):
+            yield normal(call(ln, [side]))
+
+
+@dataclass(frozen=True)
+class Reach:
+    """How far to look."""
+
+    thorough: bool = False
+    logarithms: bool = False
+    unfolds: frozenset[str] = frozenset()  # the definitions to open
+    unfolds_all: bool = False
+
+
+def laws_for(terms: Iterable[Term], reach: Reach) -> list[Fact]:
+    found: dict[str, Fact] = {}
+    age: dict[Place, int] = {}
+    waiting = deque((_interned(Place(term)), 0) for term in terms)
+    while waiting and len(found) < MOST_LAWS:
+        place, generation = waiting.popleft()
+        if age.get(place, _GENERATIONS + 1) <= generation:
+            continue
+        age[place], term = generation, place.term
+        waiting.extendleft((inner, generation) for inner in reversed(place.inside))
+        if reach.logarithms and generation == 0:
+            waiting.extend((place.beside(log), 1) for log in _logarithms(term))
+        if isinstance(term, Call) and term.definition.read_body and generation == 0:
+            name = term.definition.name
+            if name in reach.unfolds or (reach.unfolds_all and name not in _KEPT_CLOSED):
+                for each in _unfolding(place):
+                    found[text(each.fact.claim)] = each.fact
+                    waiting.append((each.place, 0))
+        for each in _instances(place):
+            if _wanted(each.name, generation, reach):
+                found[text(each.fact.claim)] = each.fact
+                shrinks = each.name.startswith(("sum of", "E of", "ln of"))
+                waiting.append((each.place, max(1, generation + (not shrinks))))
+    return [*found.values(), *_pairs(age, reach)]
+
+
+_KEPT_CLOSED = ("histogram", "signs")  # laws say more about these than their bodies do
+
+
+def _wanted(name: str, generation: int, reach: Reach) -> bool:
+    return not (generation and name in _GROWING) and (reach.thorough or name not in _SELDOM)
+
+
+def _pairs(age: dict[Place, int], reach: Reach) -> Iterator[Fact]:
+    candidates: dict[str, list[Place]] = {}
+    for place in sorted((place for place in age if not place.binders), key=age.__getitem__):
+        for name, _ in _halves(place):
+            if _wanted(name, age[place], reach):
+                candidates.setdefault(name, []).append(place)
+    for name, places in candidates.items():
+        pairs = combinations if name in _SYMMETRIC else permutations
+        for first, second in pairs(places[:_MOST_PAIRED], 2):
+            if first.term.free or second.term.free:
+                yield from (each.fact for each in _pair(name, first, second))

@@ -1,0 +1,30 @@
+"""What checking a proof found, as plain data."""
+
+from dataclasses import dataclass
+
+from shatterproof.engines import Witness
+
+PROVED, REFUTED, UNJUSTIFIED, VACUOUS = "proved", "refuted", "unjustified", "vacuous"
+
+
+@dataclass(frozen=True)
+class Step:
+    """One line. It is `proved` if it follows from the lines before it, whatever their status."""
+
+    line: int
+    text: str
+    status: str  # "proved", "refuted" or "unjustified"
+    reason: str = ""
+    witness: Witness | None = None
+
+
+@dataclass(frozen=True)
+class ProofReport:
+    verdict: str  # "proved", "refuted", "unjustified" or "vacuous"
+    line: int | None = None  # of the first bad step
+    reason: str = ""
+    witness: Witness | None = None
+    assumes: tuple[str, ...] = ()  # the axioms and theorems that the proof cites, however deep
+    steps: tuple[Step, ...] = ()
+    reached: tuple[bool, ...] = ()  # for each milestone
+    clock: bool = False  # a clock stopped some of the work, so another run may differ

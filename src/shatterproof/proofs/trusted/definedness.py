@@ -1,0 +1,150 @@
+"""What must be true for a term to have a finite value.
+
+Inside the kernel every term has a value: an undefined one has some value of its sort, about which
+no law says anything. A term that meets its obligations has the value that the interpreter gives it.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from shatterproof.language.build import operation
+from shatterproof.language.definitions import Definition
+from shatterproof.language.sorts import LABELLED, NAT, POINT, STRUCTURES, of
+from shatterproof.language.terms import TRUE, Call, Const, Fold, Op, Term
+from shatterproof.proofs.trusted.normal import (
+    FALSE,
+    is_call,
+    nonempty,
+    normal,
+    quantified,
+    remembered,
+    unfolded,
+    value,
+)
+from shatterproof.proofs.trusted.schemas import instance
+from shatterproof.proofs.trusted.translation import sort_name
+from shatterproof.values.numbers import Infinity
+
+# When these functions of a, b are defined, given that their arguments are and share a domain.
+# Any other function is defined where its body is; one without a body is never known to be.
+DEFINED_WHEN = {
+    **dict.fromkeys(("exp", "floor", "ceil", "binom", "factorial", "len", "range"), "True"),
+    **dict.fromkeys(("domain", "points", "subsets", "labelled", "samples", "signs"), "True"),
+    **dict.fromkeys(("traces", "shatters", "vc", "growth", "ldim", "tv", "losses"), "True"),
+    **dict.fromkeys(("histogram",), "len(a) > 0"),
+    **dict.fromkeys(("rademacher", "rademacher_abs"), "len(b) > 0"),
+    "ln": "a > 0",
+    "sqrt": "a >= 0",
+}
+
+
+@dataclass(frozen=True)
+class Obligation:
+    claim: Term  # `needs`, under the guards and binders around the culprit
+    culprit: Term
+    needs: Term
+
+    def under(self, guard: Term) -> "Obligation":
+        return (
+            self if guard == TRUE else replace(self, claim=operation("implies", guard, self.claim))
+        )
+
+
+@remembered
+def obligations(term: Term) -> tuple[Obligation, ...]:
+    """The obligations of a normal term."""
+    return tuple(_obligations(term, frozenset()))
+
+
+def _obligations(term: Term, reading: frozenset[Definition]) -> Iterator[Obligation]:
+    if value(term) is not None and not isinstance(value(term), Infinity):
+        return
+    if isinstance(term, Fold):
+        (b,) = term.binders
+        yield from _obligations(b.source, reading)
+        inside = [*_obligations(b.condition, reading)]
+        inside += [each.under(b.condition) for each in _obligations(term.body, reading)]
+        for each in inside:
+            yield replace(each, claim=quantified("all", b.variables[0], b.source, each.claim))
+    else:
+        for i, child in enumerate(term.children):
+            yield from (each.under(_guard(term, i)) for each in _obligations(child, reading))
+    needs = list(_needs(term))
+    if isinstance(term, Call) and not is_call(term, *DEFINED_WHEN, "Class"):
+        if term.definition.body is None or term.definition in reading:
+            needs.append(FALSE)
+        else:
+            body = unfolded(term)
+            if not term.sort.is_number and sort_name(body.sort) != sort_name(term.sort):
+                needs.append(FALSE)
+            for each in _obligations(body, reading | {term.definition}):
+                yield replace(each, culprit=term)
+    yield from (Obligation(need, term, need) for need in map(normal, needs) if need != TRUE)
+
+
+def _guard(term: Term, i: int) -> Term:
+    """When the interpreter evaluates child i at all."""
+    if not (isinstance(term, Op) and i and term.op in ("and", "or", "implies", "if")):
+        return TRUE
+    if term.op == "or":
+        return operation("not", operation("or", *term.args[:i]))
+    if term.op == "and":
+        return operation("and", *term.args[:i])
+    return term.args[0] if i == 1 else operation("not", term.args[0])
+
+
+def _needs(term: Term) -> Iterator[Term]:
+    """What the outermost operation asks of its arguments."""
+    parts = dict(zip("ab", term.children, strict=False))
+    if not isinstance(term, Fold) and any(is_samples(child) for child in term.children):
+        yield FALSE  # samples(D, m) can only be run over
+        return
+    match term:
+        case Op(op="/" | "//" | "%", args=(_, b)) if not (isinstance(b, Const) and b.value):
+            yield instance("b != 0", parts)
+        case Op(op="**", args=(_, b)) if b.sort != NAT:
+            whole = sort_name(b.sort) == "Int"
+            yield instance("a != 0 or b >= 0" if whole else "a > 0 or a == 0 <= b", parts)
+        case Op(op="apply"):
+            yield instance("b in domain(a)", parts)
+        case Op(op="mass"):
+            yield instance("b <= domain(a)", parts)
+        case Op(op="index", args=(a, _)) if a.sort.kind != "Tuple":
+            yield instance("-len(a) <= b < len(a)", parts)
+        case Op(op="|" | "&" | "-" | "<=" | "==", args=(a, _)) if a.sort.kind in STRUCTURES:
+            yield instance("domain(a) == domain(b)", parts)
+        case Fold(kind="min" | "max", binders=(b,)) if b.condition != TRUE:
+            yield quantified("any", b.variables[0], b.source, b.condition)
+        case Fold(kind="min" | "max" | "E", binders=(b,)):
+            yield nonempty(b.source)
+        case Call() if is_call(term, "Class"):
+            fits = [arg.sort.kind for arg in term.args] == ["Set", "Set"]
+            yield instance("len(a) > 0 and all(h <= b for h in a)", parts) if fits else FALSE
+        case Call():
+            yield from _argument_checks(term)
+            if is_call(term, *DEFINED_WHEN):
+                yield instance(DEFINED_WHEN[term.definition.name], parts)
+
+
+def is_samples(term: Term) -> bool:
+    return term.sort.kind == "Dist" and term.sort.parts[0].kind == "Sample"
+
+
+def _argument_checks(call: Call) -> Iterator[Term]:
+    """What the interpreter checks before any call: no negative Nat, and one domain."""
+    if call.definition.rule:
+        return
+    pairs = [(p.sort, arg) for p, arg in zip(call.definition.parameters, call.args, strict=True)]
+    homes = [arg for sort, arg in pairs if sort.kind in STRUCTURES and sort.parts == (POINT,)]
+    for sort, arg in pairs:
+        if sort == NAT and arg.sort != NAT:
+            yield instance("a >= 0", {"a": arg})
+        if arg.sort.kind == "Family":
+            yield FALSE
+        if not homes or arg is homes[0] or call.definition.new_domain:
+            continue
+        if sort == of("Set"):
+            yield instance("a <= domain(b)", {"a": arg, "b": homes[0]})
+        elif sort.kind in STRUCTURES:
+            home = "labelled(domain(b))" if sort.parts == (LABELLED,) else "domain(b)"
+            yield instance(f"domain(a) == {home}", {"a": arg, "b": homes[0]})

@@ -1,0 +1,304 @@
+"""The rules of inference. Only the functions of this file can make a Fact or a Theorem.
+
+A fact says: for all values of its variables, if its hypotheses are true then so is its claim.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import InitVar, dataclass
+from fractions import Fraction
+
+from shatterproof.language.build import constant, operation
+from shatterproof.language.sorts import NAT, Variable, of
+from shatterproof.language.statements import Clause
+from shatterproof.language.terms import SHARED_DOMAIN, Call, Fold, Term, Var, walk
+from shatterproof.proofs.trusted.definedness import obligations
+from shatterproof.proofs.trusted.laws import CITED, LAWS, fits
+from shatterproof.proofs.trusted.normal import (
+    FALSE,
+    Unsupported,
+    conjunction,
+    member,
+    normal,
+    quantified,
+    unfolded,
+    value,
+)
+from shatterproof.proofs.trusted.schemas import instance
+from shatterproof.proofs.trusted.translation import Method, contradictory, sort_name, translate
+from shatterproof.values import numbers
+from shatterproof.values.errors import ShatterproofError
+
+X = Var(of("Set"), SHARED_DOMAIN)  # the points 1..n that a clause's variables share
+
+# What it takes for a value v of the right sort to lie in a range.
+RANGE_CONDITIONS = {
+    "Class": "domain(v) == X",
+    "Functions": "domain(v) == X and all(0 <= f(x) <= 1 for f in v for x in X)",
+    "SignedFunctions": "domain(v) == X",
+    "Function": "domain(v) == X and all(0 <= v(x) <= 1 for x in X)",
+    "Dist": "domain(v) == X",
+    "LabelledDist": "domain(v) == labelled(X)",
+    "Sample": "domain(v) == X and len(v) >= 1",
+    "LabelledSample": "domain(v) == labelled(X) and len(v) >= 1",
+    "Subset": "v <= X",
+    "Hypothesis": "v <= X",
+    "Point": "v in X",
+    "Nat": "v >= 0",
+    "Real": "True",
+    "Unit": "0 < v < 1",
+    "Probability": "0 <= v <= 1",
+}
+_NUMBERED = (
+    "1 in X and all(1 <= x <= len(X) for x in X) and all(x in X for x in range(1, len(X) + 1))"
+)
+_SEAL = object()
+
+
+class Misuse(ShatterproofError):
+    """A rule was asked for more than it gives."""
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    identity: Hashable
+    free: frozenset[str]
+
+
+@dataclass(frozen=True, eq=False)
+class _Sealed:
+    seal: InitVar[object]
+
+    def __post_init__(self, seal: object) -> None:
+        if seal is not _SEAL:
+            raise Misuse("only the kernel's rules make facts and theorems")
+
+
+@dataclass(frozen=True, eq=False)
+class Fact(_Sealed):
+    claim: Term
+    hypotheses: frozenset[Hypothesis]
+    assumes: frozenset[str]  # the cited results and theorems under it
+    gaps: frozenset[int]  # the lines under it that were admitted without proof
+
+
+@dataclass(frozen=True, eq=False)
+class Theorem(_Sealed):
+    """Wherever the clause's premises are true, its conclusion is defined and true."""
+
+    clause: Clause
+    assumes: frozenset[str]
+    gaps: frozenset[int]
+
+
+def _derived(
+    claim: Term,
+    *parents: Fact,
+    adds: Iterable[Hypothesis] = (),
+    drops: Iterable[Hypothesis] = (),
+    assumes: Iterable[str] = (),
+    gaps: Iterable[int] = (),
+) -> Fact:
+    if translate(claim).sort != "Bool":
+        raise Misuse("a fact is a condition")
+    return Fact(
+        _SEAL,
+        claim,
+        frozenset(adds).union(*(p.hypotheses for p in parents)).difference(drops),
+        frozenset(assumes).union(*(p.assumes for p in parents)),
+        frozenset(gaps).union(*(p.gaps for p in parents)),
+    )
+
+
+def _hypothesis(p: Term) -> Hypothesis:
+    return Hypothesis(translate(normal(p)).text, p.free)
+
+
+def same(a: Term, b: Term) -> bool:
+    return translate(normal(a)) == translate(normal(b))
+
+
+# Logic.
+
+
+def assume(p: Term) -> Fact:
+    """p, under the hypothesis p."""
+    return _derived(normal(p), adds=[_hypothesis(normal(p))])
+
+
+def admit(p: Term, line: int) -> Fact:
+    """p, without proof. Whatever rests on it carries the gap for ever."""
+    return _derived(normal(p), gaps=[line])
+
+
+def follows(p: Term, facts: Sequence[Fact], method: Method) -> Fact | None:
+    """p, if z3 derives it from the facts by logic and arithmetic."""
+    p = normal(p)
+    if contradictory([*(fact.claim for fact in facts), operation("not", p)], method):
+        return _derived(p, *facts)
+    return None
+
+
+def together(facts: Sequence[Fact]) -> Fact:
+    return _derived(conjunction([fact.claim for fact in facts]), *facts)
+
+
+def discharge(p: Term, fact: Fact) -> Fact:
+    """From q under the hypothesis p: implies(p, q)."""
+    p = normal(p)
+    return _derived(operation("implies", p, fact.claim), fact, drops=[_hypothesis(p)])
+
+
+def generalise(x: Var, source: Term, fact: Fact) -> Fact:
+    """From q under the hypothesis that x is in the source: all(q for x in source)."""
+    source = normal(source)
+    general = quantified("all", x, source, fact.claim)
+    return _arbitrary(x, source, _derived(general, fact, drops=[_hypothesis(member(x, source))]))
+
+
+def choose(x: Var, exists: Fact, fact: Fact) -> Fact:
+    """From any(p for y in source), and q under the hypothesis that x is such a y: q."""
+    source, chosen = witness(x, exists.claim)
+    if x.name in exists.claim.free:
+        raise Misuse(f"{x.name} is not a new name")
+    freed = _arbitrary(x, source, _derived(fact.claim, fact, drops=[_hypothesis(chosen)]))
+    return _derived(fact.claim, freed, exists)
+
+
+def witness(x: Var, claim: Term) -> tuple[Term, Term]:
+    """The source of an `any`, and the condition that x is one of the members that it asks for."""
+    if not (isinstance(claim, Fold) and claim.kind == "any"):
+        raise Misuse("a member can only be taken from an `any`")
+    (b,) = claim.binders
+    return b.source, normal(
+        operation("and", member(x, b.source), normal(claim.body, {b.names[0]: x}))
+    )
+
+
+def _arbitrary(x: Var, source: Term, fact: Fact) -> Fact:
+    if source.sort.member != x.sort:
+        raise Misuse(f"{x.name} is not of the sort of the members")
+    if x.name in source.free | fact.claim.free or any(x.name in h.free for h in fact.hypotheses):
+        raise Misuse(f"{x.name} is not arbitrary: something else is known or said about it")
+    if isinstance(fact.claim, Fold) and not _uses_only(x, fact.claim.body):
+        raise Misuse(f"{x.name} is used with two sorts")
+    return fact
+
+
+def _uses_only(x: Var, term: Term) -> bool:
+    if x.name not in term.free:
+        return True
+    if isinstance(term, Var):
+        return term == x
+    return all(_uses_only(x, child) for child in term.children)
+
+
+# What terms mean.
+
+
+def law(name: str, **letters: Term) -> Fact:
+    """An instance of a law, or of a cited result."""
+    if not all(fits(letter, term) for letter, term in letters.items()):
+        raise Misuse(f"the law '{name}' is not about such terms")
+    if name in CITED:
+        return _derived(instance(CITED[name].says, letters), assumes=[name])
+    return _derived(instance(LAWS[name].says, letters))
+
+
+def unfold(call: Call) -> Fact:
+    """A call equals its body, unless a Nat is given a negative number."""
+    if _is_recursive(call, frozenset()):
+        raise Unsupported(f"{call.definition.name} is recursive, and cannot be unfolded")
+    pairs = zip(call.definition.parameters, call.args, strict=True)
+    natural = [instance("a >= 0", {"a": arg}) for p, arg in pairs if p.sort == NAT]
+    equation = operation("==", call, unfolded(call))
+    return _derived(normal(operation("implies", conjunction(natural), equation)))
+
+
+def _is_recursive(call: Call, reading: frozenset[object]) -> bool:
+    if call.definition in reading:
+        return True
+    inside = walk(call.definition.body) if call.definition.body else ()
+    return any(_is_recursive(t, reading | {call.definition}) for t in inside if isinstance(t, Call))
+
+
+def compute(term: Term) -> Fact:
+    """The value of a term without variables; for an irrational one, certified bounds."""
+    term = normal(term)
+    found = value(term)
+    if isinstance(found, int | Fraction):
+        return _derived(operation("==", term, constant(found)))
+    if isinstance(found, numbers.Irrational):
+        low, high = numbers.enclosure(found)
+        grain = Fraction(1, 10**9)  # z3 is much quicker with short numbers
+        outward = (low // grain * grain, -(-high // grain) * grain)
+        a, b = (constant(numbers.exact(end)) for end in outward)
+        return _derived(instance("a <= t <= b", {"a": a, "t": term, "b": b}))
+    if found == frozenset():
+        return _derived(instance("all(t for x in A)", {"t": FALSE, "A": term}))
+    raise Unsupported("this term has no value that a proof can use")
+
+
+# Clauses.
+
+
+def in_range(variable: Variable) -> Term:
+    return instance(
+        RANGE_CONDITIONS[variable.range], {"v": Var(variable.sort, variable.name), "X": X}
+    )
+
+
+def hypotheses(clause: Clause) -> list[Term]:
+    """What a proof of the clause may assume: its domain, its variables' ranges, its premises."""
+    if clause.fixed_domain is not None and clause.has_points:
+        raise Unsupported("proofs are about the points 1..n, not about the domain of a constant")
+    domain = [instance(_NUMBERED, {"X": X})] if clause.has_points else []
+    return [*domain, *map(in_range, clause.variables), *map(normal, clause.premises)]
+
+
+def _instance(clause: Clause, values: Mapping[str, Term], *also: Term) -> Term:
+    for v in clause.variables:
+        wanted, given = sort_name(v.sort), sort_name(values[v.name].sort)
+        if given != wanted and (given, wanted) != ("Int", "Real"):
+            raise Misuse(f"{v.name} stands for a {v.range}")
+    chosen = {v.name: values[v.name] for v in clause.variables}
+    premises = [*(normal(p, chosen) for p in hypotheses(clause)), *also]
+    return operation("implies", conjunction(premises), normal(clause.conclusion, chosen))
+
+
+def cite(theorem: Theorem, values: Mapping[str, Term], name: str = "") -> Fact:
+    """A theorem at some values of its variables. With a name, it is listed as assumed."""
+    assumes = theorem.assumes | ({name} - {""})
+    return _derived(_instance(theorem.clause, values), assumes=assumes, gaps=theorem.gaps)
+
+
+def _induction(clause: Clause, measure: Term) -> Hypothesis:
+    """That the clause holds wherever the measure is a smaller natural number."""
+    names = frozenset(v.name for v in clause.variables) | {X.name}
+    if sort_name(measure.sort) != "Int" or not measure.free <= names:
+        raise Misuse("induction is on a whole number that depends only on the declared variables")
+    return Hypothesis((clause, translate(normal(measure)).text), names)
+
+
+def smaller(clause: Clause, measure: Term, values: Mapping[str, Term]) -> Fact:
+    """The induction hypothesis, at some values of the variables."""
+    chosen = {v.name: values[v.name] for v in clause.variables}
+    descent = instance("0 <= a < b", {"a": normal(measure, chosen), "b": normal(measure)})
+    return _derived(_instance(clause, values, descent), adds=[_induction(clause, measure)])
+
+
+def to_show(clause: Clause) -> Term:
+    """The conclusion, and that it is defined."""
+    conclusion = normal(clause.conclusion)
+    return conjunction([*(each.claim for each in obligations(conclusion)), conclusion])
+
+
+def conclude(clause: Clause, fact: Fact, measure: Term | None = None) -> Theorem:
+    """The clause, from a fact that shows it under no hypotheses but the clause's own."""
+    allowed = set(map(_hypothesis, hypotheses(clause)))
+    if measure is not None:
+        allowed.add(_induction(clause, measure))
+    if not (fact.hypotheses <= allowed and same(fact.claim, to_show(clause))):
+        raise Misuse("this fact does not show the clause")
+    return Theorem(_SEAL, clause, fact.assumes, fact.gaps)

@@ -1,0 +1,236 @@
+"""The normal form of a term: the same value wherever it is defined, with fewer cases to treat.
+
+There is no >, >=, != or Pr. A fold binds one variable, and only min, max and sets keep an `if`.
+Terms are rebuilt by the language's own sort rules, so putting m - 1 for m cannot leave a stale Nat.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from fractions import Fraction
+from functools import reduce, wraps
+from typing import Any, TypeVar
+
+from shatterproof.language import build
+from shatterproof.language.build import constant, operation
+from shatterproof.language.interpreter import Interpreter
+from shatterproof.language.operators import ARITHMETIC
+from shatterproof.language.primitives import LEN, LITERALS, RANGE
+from shatterproof.language.render import render
+from shatterproof.language.sorts import BOOL, POINT, Sort, of
+from shatterproof.language.terms import TRUE, Binder, Call, Const, Fold, Op, Term, Var, fresh
+from shatterproof.values.errors import ShatterproofError
+from shatterproof.values.numbers import Irrational
+from shatterproof.values.structures import Class
+from shatterproof.values.work import metered
+from shatterproof.vocabulary import arithmetic, sets
+
+T = TypeVar("T")
+FALSE, ZERO, ONE = constant(False), constant(0), constant(1)
+_EVALUATION_STEPS = 200_000
+_REMEMBERED = 200_000
+
+
+class Unsupported(ShatterproofError):
+    """A term of the language about which the kernel knows nothing."""
+
+
+def remembered(function: Callable[[Term], T]) -> Callable[[Term], T]:
+    """Cache by identity: hashing a term would walk all of it."""
+    known: dict[int, tuple[Term, T]] = {}
+
+    @wraps(function)
+    def look_up(term: Term) -> T:
+        if id(term) in known:
+            return known[id(term)][1]
+        if len(known) > _REMEMBERED:
+            known.clear()
+        known[id(term)] = term, (result := function(term))
+        return result
+
+    return look_up
+
+
+@remembered
+def value(term: Term) -> Any:
+    """The exact value of a term without variables; None if it has none, or is out of reach."""
+    if term.free:
+        return None
+    try:
+        with metered(_EVALUATION_STEPS) as meter:
+            found = Interpreter(fast=False).evaluate(term)
+    except ShatterproofError:
+        return None
+    return None if meter.cited else found
+
+
+def normal(term: Term, values: Mapping[str, Term] | None = None) -> Term:
+    """The normal form, with `values` put for free variables."""
+    values = {name: v for name, v in (values or {}).items() if name in term.free}
+    return _rebuilt(term, values) if values else _normal(term)
+
+
+@remembered
+def _normal(term: Term) -> Term:
+    try:
+        found = _rebuilt(term, {})
+    except Unsupported:
+        if not isinstance(value(term), int | Fraction):
+            raise
+        return constant(value(term))
+    return term if found == term else found  # sharing keeps the caches warm
+
+
+def _rebuilt(term: Term, values: Mapping[str, Term]) -> Term:
+    try:
+        match term:
+            case Var():
+                found = normal(values[term.name]) if values else term
+            case Const():
+                found = _constant(term)
+            case Fold():
+                found = _fold(term, values)
+            case Call():
+                found = _call(term, [normal(arg, values) for arg in term.args])
+            case Op():
+                found = _operation(term, [normal(arg, values) for arg in term.args])
+    except build.SortError as error:
+        raise Unsupported(str(error)) from None
+    # Points that are not known to be integers may only be counted, inside a class or a set.
+    leaks = found.sort.parts and not _foreign(found.sort)
+    if (found.sort.kind == "Point" and _foreign(found.sort)) or (
+        leaks and any(_foreign(child.sort) for child in found.children)
+    ):
+        raise Unsupported(f"{render(term)} involves points that need not be those of 1..n")
+    return found
+
+
+def _foreign(sort: Sort) -> bool:
+    return (sort.kind == "Point" and sort != POINT) or any(map(_foreign, sort.parts))
+
+
+def _constant(term: Const) -> Term:
+    if isinstance(term.value, int | Fraction):
+        return term
+    if isinstance(term.value, Irrational) and term.value.form == arithmetic.e.form:
+        return build.call(arithmetic.exp, [ONE])
+    raise Unsupported(f"proofs cannot use the constant {render(term)[:40]}")
+
+
+def _call(term: Call, args: list[Term]) -> Term:
+    definition = LEN if term.definition is sets.size else term.definition
+    if definition is RANGE:
+        return build.call(RANGE, [ZERO, *args])
+    if definition is arithmetic.log2:
+        return normal(unfolded(replace(term, args=tuple(args))))
+    members = args[0].sort.member if len(args) == 2 else None
+    if is_call(term, "Class") and members and members.kind == "Set":
+        return Call(of("Class", members.parts[0]), LITERALS[Class], tuple(args))
+    return build.call(definition, args)
+
+
+def unfolded(call: Call) -> Term:
+    """The body of a call's definition, with the arguments put in."""
+    if call.definition.body is None:
+        raise Unsupported(f"{call.definition.name} has no body in the language")
+    return normal(call.definition.body, dict(zip(call.definition.names, call.args, strict=True)))
+
+
+def _operation(term: Op, args: list[Term]) -> Term:
+    op = term.op
+    if op in ("==", "!=", "<=", ">=", "|", "&", "-", "if"):  # {} takes the sort of its neighbour
+        other = next((a for a in args if a.sort.kind == "Set" and not _is_empty(a)), None)
+        args = [replace(a, sort=other.sort) if other and _is_empty(a) else a for a in args]
+    match op, args:
+        case "set", []:
+            return term
+        case "set", [_, _, *_]:
+            return reduce(lambda A, B: operation("|", A, B), (operation("set", a) for a in args))
+        case ">" | ">=", [a, b]:
+            return normal(operation(op.replace(">", "<"), b, a))
+        case "!=", [a, b]:
+            return operation("not", operation("==", a, b))
+        case "<", [A, B] if A.sort.parts:
+            return operation("and", operation("<=", A, B), operation("not", operation("==", A, B)))
+        case "in", [x, source]:
+            return member(x, source)
+        case "apply", [h, x] if h.sort.kind == "Set":
+            return operation("if", member(x, h), ONE, ZERO)
+        case "tuple", [Op(op="index", args=(pair, _)), _] if len(pair.sort.parts) == 2:
+            if args == [operation("index", pair, i) for i in (ZERO, ONE)]:
+                return pair
+        case "table" | "slice", _:
+            raise Unsupported(f"proofs cannot use {render(term)[:40]}")
+    found = operation(op, *args)
+    literal = op in ARITHMETIC and all(isinstance(arg, Const) for arg in args)
+    return constant(value(found)) if literal and isinstance(value(found), int | Fraction) else found
+
+
+def _is_empty(term: Term) -> bool:
+    return isinstance(term, Op) and term.op == "set" and not term.args
+
+
+def member(x: Term, source: Term) -> Term:
+    """That `for x in source` reaches x. For a distribution: that x has positive mass."""
+    if source.sort.kind == "Dist":
+        return Op(BOOL, "in", (x, source))
+    if isinstance(source, Call) and source.definition is sets.subsets:
+        return operation("<=", x, source.args[0])
+    return operation("in", x, source)
+
+
+def nonempty(source: Term) -> Term:
+    if source.sort.kind in ("Dist", "Class", "Functions"):
+        return TRUE
+    return operation("<", ZERO, build.call(LEN, [source]))
+
+
+def _fold(term: Fold, values: Mapping[str, Term]) -> Term:
+    first, *rest = term.binders
+    kind, body, condition = term.kind, term.body, first.condition
+    if rest and kind in ("set", "list", "table"):
+        raise Unsupported(f"proofs cannot use a {kind} with two `for`s")
+    if rest:
+        body, kind = replace(term, binders=tuple(rest)), "E" if kind == "Pr" else kind
+
+    source = normal(first.source, values)
+    inner = {name: v for name, v in values.items() if name not in first.names}
+    taken = (body.free | condition.free).difference(first.names)
+    taken = taken.union(source.free, *(v.free for v in inner.values()))
+    (x,) = build.bind([fresh("_".join(first.names), taken)], source)
+    if len(first.names) > 1:
+        inner |= {name: operation("index", x, constant(i)) for i, name in enumerate(first.names)}
+    elif x != first.variables[0]:
+        inner[first.names[0]] = x
+    body, condition = normal(body, inner), normal(condition, inner)
+
+    if kind == "Pr":
+        kind = "E"  # of the indicator, which `build.fold` puts in
+    if condition != TRUE and kind in ("all", "any"):
+        body, condition = operation("implies" if kind == "all" else "and", condition, body), TRUE
+    if condition != TRUE and kind in ("sum", "prod"):
+        body, condition = operation("if", condition, body, ZERO if kind == "sum" else ONE), TRUE
+    if kind in ("list", "table") and condition != TRUE:
+        raise Unsupported(f"proofs cannot use a {kind} with an `if`")
+    if kind == "table" and (body.children[0] != x or source.sort.kind != "Set"):
+        raise Unsupported("in a proof, write a function as {x: ... for x in A} over a set A")
+    return build.fold(kind, body, [Binder((x,), source, condition)])
+
+
+def quantified(kind: str, x: Var, source: Term, body: Term) -> Term:
+    """`all` or `any` of the body, for x in the source."""
+    return Fold(BOOL, kind, body, (Binder((x,), source),))
+
+
+def conjunction(parts: list[Term]) -> Term:
+    parts = [part for part in parts if part != TRUE]
+    return operation("and", *parts) if len(parts) > 1 else next(iter(parts), TRUE)
+
+
+def is_call(term: Term, *names: str) -> bool:
+    """Whether the term calls a function of the language or of the vocabulary with such a name."""
+    if not (isinstance(term, Call) and term.definition.name in names):
+        return False
+    return term.definition.__module__.startswith(("shatterproof.vocabulary.", _LANGUAGE))
+
+
+_LANGUAGE = "shatterproof.language.definitions"

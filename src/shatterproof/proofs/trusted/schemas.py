@@ -1,0 +1,67 @@
+"""Text of the language with terms, and functions of terms, put in for its letters."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from shatterproof.language.parser import Parser, Scope
+from shatterproof.language.source import LanguageError, read
+from shatterproof.language.terms import Call, Term, Var
+from shatterproof.proofs.trusted.normal import Unsupported, member, nonempty, normal
+from shatterproof.vocabulary import NAMESPACE
+
+
+@dataclass(frozen=True)
+class Abstraction(Term):
+    """A term as a function of some of its variables. Its sort is that of its values."""
+
+    variables: tuple[Var, ...]
+    body: Term
+
+    @classmethod
+    def of(cls, body: Term, *variables: Var) -> Abstraction:
+        return cls(body.sort, variables, body)
+
+    @cached_property
+    def free(self) -> frozenset[str]:
+        return self.body.free - {x.name for x in self.variables}
+
+    def __call__(self, *args: Term) -> Term:
+        pairs = zip(self.variables, args, strict=True)
+        return normal(self.body, {x.name: arg for x, arg in pairs if arg != x})
+
+
+# What laws need to say and users do not.
+_NOTIONS: dict[str, Callable[..., Term]] = {"member": member, "nonempty": nonempty}
+
+
+class _SchemaParser(Parser):
+    def term(self, node: ast.expr, scope: Scope) -> Term:
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
+            f = scope.get(node.func.id) or _NOTIONS.get(node.func.id)
+            if callable(f):
+                return f(*(self.term(arg, scope) for arg in node.args))
+        term = super().term(node, scope)
+        for child in term.children if isinstance(node, ast.Compare | ast.BinOp) else ():
+            if (
+                isinstance(child, Call)
+                and child.definition.implicit
+                and child not in scope.values()
+            ):
+                raise Unsupported("a law never turns a set into a class, which may fail")
+        return term
+
+
+_read = lru_cache(maxsize=None)(read)
+
+
+def instance(schema: str, letters: Mapping[str, Term]) -> Term:
+    """The schema in normal form. The parser keeps its binders from capturing any variable."""
+    tree, source = _read(schema)
+    try:
+        return normal(_SchemaParser(source, NAMESPACE).term(tree, letters))
+    except LanguageError as error:
+        raise Unsupported(error.reason) from None
