@@ -16,7 +16,7 @@ from shatterproof.strategies.cases import MAX_M, MAX_SAMPLE, Drawer
 from shatterproof.strategies.dice import Dice
 from shatterproof.values.domain import Subset, numbered
 from shatterproof.values.errors import InputError
-from shatterproof.values.numbers import exact, guarded
+from shatterproof.values.numbers import Exact, exact, guarded
 from shatterproof.values.structures import Class, Dist, Functions, Sample
 
 __all__ = [
@@ -97,11 +97,11 @@ def sample_sizes(*, max_size: int = MAX_M) -> st.SearchStrategy[int]:
     return rolling(lambda dice: number_shapes.natural(dice, max_size))
 
 
-def epsilons() -> st.SearchStrategy[Fraction]:
+def epsilons() -> st.SearchStrategy[Exact | int]:
     """Exact numbers strictly between 0 and 1: simple ones, usual ones, and ones just off a tie."""
     return rolling(lambda dice: guarded(number_shapes.unit(dice)))
 
 
-def deltas() -> st.SearchStrategy[Fraction]:
+def deltas() -> st.SearchStrategy[Exact | int]:
     """The same numbers as `epsilons`, under the name of their other use."""
     return epsilons()

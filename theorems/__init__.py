@@ -7,7 +7,14 @@ from shatterproof.language.statements import Statement, statements_in
 # The modules of each collection, in reading order.
 COLLECTIONS = {
     "lecture": ("thresholds", "vc_dimension", "learnability", "growth", "rademacher", "density"),
-    "beyond": (),
+    "beyond": (
+        "beyond.finite_classes",
+        "beyond.combinatorics",
+        "beyond.complexity",
+        "beyond.concentration",
+        "beyond.distances",
+        "beyond.online",
+    ),
     "wrong": ("wrong",),
 }
 

@@ -59,8 +59,9 @@ def theorem_12(Q: Dist, A: Subset, n: Nat, m: Nat, eps: Unit, gamma: Unit) -> No
     heavier by gamma = 8 eps. An output Q that orders over a quarter of the pairs wrongly is more
     than eps off, and no learner avoids that.
     """
-    if n >= 2 and eps <= 1 / 16 and m <= (n // 2) / (1024 * eps**2):
-        assert ordering_failure(n // 2, 8 * eps, m) > 1 / 7, "no learner orders the pairs"
+    pairs = n // 2
+    if n >= 2 and eps <= 1 / 16 and m <= pairs / (1024 * eps**2):
+        assert ordering_failure(pairs, 8 * eps, m, pairs / 4) > 1 / 7, "no learner orders the pairs"
     k = points(Q) // 2
     if points(Q) == 2 * k:
         wrong = sum((Q(2 * i - 1) > Q(2 * i)) != (i in A) for i in range(1, k + 1))

@@ -1,0 +1,1 @@
+"""Results of the neighbouring lectures, by subject."""

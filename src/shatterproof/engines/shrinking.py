@@ -62,9 +62,9 @@ def _without(v: Variable, value: Any, gone: int, domain: Domain) -> Any:
             low = (1 << gone - 1) - 1
             return Class.from_masks(smaller, (h & low | h >> 1 & ~low for h in value.masks))
         case "Functions":
-            return Functions([[f(x) for x in renamed] for f in value], smaller)
+            return Functions([[f.at(x) for x in renamed] for f in value], smaller)
         case "Function":
-            return Function([value(x) for x in renamed], smaller)
+            return Function([value.at(x) for x in renamed], smaller)
         case "Dist":
             weights = [value.weights[value.domain.position(x)] for x in renamed]
             return Dist.from_weights(smaller, weights) if any(weights) else None

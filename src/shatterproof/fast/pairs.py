@@ -1,7 +1,7 @@
 """Telling which of two points is the heavier: a majority vote is the best that can be done."""
 
 from fractions import Fraction
-from math import comb
+from math import comb, floor
 
 from shatterproof.fast.distributions import binomial
 from shatterproof.values.errors import Undefined
@@ -14,11 +14,13 @@ def majority_error(p: int | Fraction, m: int) -> Number:
     return divide(sum(map(min, flips.weights, reversed(flips.weights))), 2 * flips.total)
 
 
-def ordering_failure(k: int, gamma: int | Fraction, m: int) -> Number:
+def ordering_failure(k: int, gamma: int | Fraction, m: int, most: int | Fraction) -> Number:
     """Given how many draws each pair gets, the votes go wrong independently."""
     if k == 0 or (m > 0 and not -1 <= gamma <= 1):
         raise Undefined("there is no such distribution of pairs")
-    p, allowed = Fraction(1 + gamma, 2), k // 4
+    p, allowed = Fraction(1 + gamma, 2), floor(most)
+    if not 0 <= allowed < k:
+        return int(allowed < 0)
     if k == 1:
         return majority_error(p, m)
     bits = m * p.denominator.bit_length()

@@ -112,7 +112,7 @@ _SET_OPERATORS = {
     **{op: _of_sets(relation, bare=True) for op, relation in RELATIONS.items()},
 }
 _APPLY: dict[str, Callable[[Any, Any], Any]] = {
-    "Function": Function.__call__,
+    "Function": Function.at,
     "Set": lambda h, x: int(x in h),
     "Dist": _mass_at,
 }

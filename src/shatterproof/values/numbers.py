@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar, overload
 
 from shatterproof.values import forms
 from shatterproof.values.errors import InputError, Undecided, Undefined
@@ -14,8 +14,8 @@ from shatterproof.values.work import spend
 T = TypeVar("T")
 
 
-def _operator(operation: Callable[[Number, Number], Number]) -> Callable[[Any, Any], Exact]:
-    return _method(operation)  # type: ignore[return-value]
+def _operator(operation: Callable[[Number, Number], Any]) -> Callable[[Any, Any], Exact]:
+    return _method(operation)
 
 
 def _method(operation: Callable[[Number, Number], T]) -> Callable[[Any, Any], T]:
@@ -59,7 +59,7 @@ class Exact:
         return ceil(exact(self))
 
 
-class Rational(Exact, Fraction):
+class Rational(Exact, Fraction):  # type: ignore[misc]
     """A fraction that has left the interpreter."""
 
     __slots__ = ()
@@ -120,6 +120,10 @@ def exact(x: object) -> Number:
     raise InputError(f"expected a number, not {x!r}")
 
 
+@overload
+def guarded(x: int | Fraction) -> Exact | int: ...
+@overload
+def guarded(x: Any) -> Any: ...
 def guarded(x: Any) -> Any:
     """The same value, safe to hand to Python code: a fraction will refuse floats."""
     return Rational(x.numerator, x.denominator) if type(x) is Fraction else x

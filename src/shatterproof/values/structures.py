@@ -11,10 +11,11 @@ from typing import Any, Generic, Self, TypeAlias, TypeVar
 
 from shatterproof.values.domain import Domain, Point, Subset, as_domain, rank, spanning
 from shatterproof.values.errors import InputError, Undefined
-from shatterproof.values.numbers import exact
+from shatterproof.values.numbers import Exact, exact, guarded
 
 Points: TypeAlias = int | Iterable[Point] | None
 Row: TypeAlias = tuple[int | Fraction, ...]
+Value: TypeAlias = Exact | int  # a number on its way out to Python code
 Member = TypeVar("Member")
 
 
@@ -96,8 +97,11 @@ class Function(Structure):
         self.domain, self.values = domain, values
         return self
 
-    def __call__(self, x: Point) -> Any:
+    def at(self, x: Point) -> int | Fraction:
         return self.values[self.domain.position(x)]
+
+    def __call__(self, x: Point) -> Value:
+        return guarded(self.at(x))
 
     __getitem__ = __call__
 
@@ -110,7 +114,7 @@ class Function(Structure):
         return self.values
 
     def _relisted(self, domain: Domain) -> Self:
-        return self.of(domain, tuple(map(self, domain.points)))
+        return self.of(domain, tuple(map(self.at, domain.points)))
 
 
 class SetStructure(Structure, Generic[Member]):
@@ -292,12 +296,11 @@ class Dist(Structure):
         """The mass of a set of points."""
         return self._mass(sum(self.weights[self.domain.position(x)] for x in event))
 
-    def __call__(self, event: Any) -> Any:
+    def __call__(self, event: Any) -> Value:
         """The mass of a set, or else of a point."""
-        return self.mass(event) if isinstance(event, set | frozenset) else self.at(event)
+        return guarded(self.mass(event) if isinstance(event, set | frozenset) else self.at(event))
 
-    def __getitem__(self, x: Point) -> Any:
-        return self.at(x)
+    __getitem__ = __call__
 
     def __iter__(self) -> Iterator[Point]:
         return iter(self.domain.points)

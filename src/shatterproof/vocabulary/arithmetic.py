@@ -1,7 +1,6 @@
 """Numbers."""
 
 import math
-from typing import Any
 
 from shatterproof.language.notation import Nat, Real
 from shatterproof.language.quantities import builtin, primitive
@@ -59,5 +58,5 @@ def factorial(n: Nat) -> Nat:
 
 
 # These two are numbers to Python and to the language alike.
-e: Any = numbers.exp(1)
-inf: Any = numbers.INFINITY
+e: Real = numbers.exp(1)
+inf: Real = numbers.INFINITY

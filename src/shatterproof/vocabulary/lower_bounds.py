@@ -89,11 +89,11 @@ def likelihood(k: Nat, gamma: Real, A: Subset, S: Sample) -> Real:
 
 
 @builtin(run=pairs.ordering_failure, probability=True)
-def ordering_failure(k: Nat, gamma: Real, m: Nat) -> Real:
-    """The least probability of ordering more than k/4 of the pairs wrongly, for uniform A."""
+def ordering_failure(k: Nat, gamma: Real, m: Nat, most: Real) -> Real:
+    """The least probability of ordering more than `most` pairs wrongly, for uniform A."""
     return E(
         min(
-            E(likelihood(k, gamma, A, S) if len((A - B) | (B - A)) > k / 4 else 0 for A in cube(k))
+            E(likelihood(k, gamma, A, S) if len((A - B) | (B - A)) > most else 0 for A in cube(k))
             for B in cube(k)
         )
         for S in samples(uniform(2 * k), m)
