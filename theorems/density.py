@@ -84,14 +84,14 @@ def hoeffding(m: Nat, p: Probability, eps: Unit) -> None:
     finding="informal",
     measured_at={"D": "uniform(2)", "A": "{1}", "eps": "0.1", "delta": "0.04"},
 )
-def theorem_13_one_event(D: Dist, A: Subset, m: Nat, eps: Unit, delta: Unit) -> bool:
+def theorem_13_one_event(D: Dist, A: Subset, m: Nat, eps: Unit, delta: Unit) -> None:
     """Enough draws misjudge any one event with probability at most delta/2**n.
 
     The lecture writes O(). Two-sided Hoeffding gives n + 1 here, not n.
     """
     n = points(D)
     assume(m >= ((n + 1) * ln(2) + ln(1 / delta)) / (2 * eps**2))
-    return Pr(abs(D(A) - histogram(S)(A)) > eps for S in samples(D, m)) <= delta / 2**n
+    assert Pr(abs(D(A) - histogram(S)(A)) > eps for S in samples(D, m)) <= delta / 2**n
 
 
 @theorem("theorem-13-union", cites="Theorem 13")

@@ -37,9 +37,9 @@ def example_2() -> None:
 
 
 @theorem("vc-log-bound", cites="Example 2")
-def vc_log_bound(H: Class) -> bool:
+def vc_log_bound(H: Class) -> None:
     """Shattering d points takes 2**d hypotheses."""
-    return 2 ** vc(H) <= size(H)
+    assert 2 ** vc(H) <= size(H)
 
 
 @definition

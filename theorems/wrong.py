@@ -75,10 +75,10 @@ def sauer_short_sum(H: Class, m: Nat) -> bool:
 
 
 @erratum("wrong-sauer-power", repaired_by="sauer")
-def sauer_power(H: Class, m: Nat) -> bool:
+def sauer_power(H: Class, m: Nat) -> None:
     """O(m**d) needs no constant."""
     assume(m >= 1)
-    return growth(H, m) <= m ** vc(H)
+    assert growth(H, m) <= m ** vc(H)
 
 
 @erratum("wrong-sauer-small-m", repaired_by="sauer")

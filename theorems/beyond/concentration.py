@@ -61,9 +61,9 @@ def chernoff_kl(m: Nat, p: Unit, q: Probability) -> bool:
 
 
 @definition
-def of_flips(g: Function, S: Sample) -> Real:
+def of_flips(g: Function, heads: list[Nat]) -> Real:
     """Any function of m flips, as one on 2**m points: the flips are a point's binary digits."""
-    return g(1 + sum(S[i] * 2**i for i in range(len(S))))
+    return g(1 + sum(heads[i] * 2**i for i in range(len(heads))))
 
 
 @definition
@@ -83,8 +83,10 @@ def mcdiarmid(F: Functions, g: Function, D: Dist, m: Nat, p: Probability, t: Rea
     flips = samples(binomial(1, p), m)
     spread = sum(influence(g, i) ** 2 for i in range(m))
     if points(g) == 2**m and spread > 0:
-        mean = E(of_flips(g, S) for S in flips)
-        assert Pr(of_flips(g, S) - mean >= t for S in flips) <= exp(-2 * t**2 / spread), "flips"
+        mean = E(of_flips(g, list(S)) for S in flips)
+        assert Pr(of_flips(g, list(S)) - mean >= t for S in flips) <= exp(-2 * t**2 / spread), (
+            "flips"
+        )
     tail = exp(-2 * m * t**2)
     mean_tv = E(tv(histogram(S), D) for S in samples(D, m))
     assert Pr(tv(histogram(S), D) >= mean_tv + t for S in samples(D, m)) <= tail, "histogram"

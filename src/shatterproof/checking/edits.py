@@ -15,7 +15,8 @@ from shatterproof.vocabulary import NAMESPACE
 
 Edit = Callable[[Term], Iterator[Term]]  # the replacements for one subterm
 OTHER_STRICTNESS = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
-_OPPOSITE = {"min": "max", "max": "min", "all": "any", "any": "all"}
+_OPPOSITE = {"min": "max", "max": "min", "all": "any", "any": "all", "E": "max"}
+_CONFUSIONS = (("vc", "ldim"), ("floor", "ceil"), ("ln", "log2"), ("unions", "intersections"))
 
 
 def everywhere(edit: Edit, term: Term) -> Iterator[tuple[Term, Term, Term]]:
@@ -61,6 +62,23 @@ def strictness(term: Term) -> Iterator[Term]:
 def opposite(term: Term) -> Iterator[Term]:
     if isinstance(term, Fold) and term.kind in _OPPOSITE:
         yield replace(term, kind=_OPPOSITE[term.kind])
+
+
+def confusion(term: Term) -> Iterator[Term]:
+    """One quantity taken for another that is like it."""
+    for pair in _CONFUSIONS:
+        for ours, other in (pair, pair[::-1]):
+            if isinstance(term, Call) and term.definition is NAMESPACE[ours]:
+                yield replace(term, definition=NAMESPACE[other])
+
+
+def exponent_scaled(factor: Fraction, term: Term) -> Iterator[Term]:
+    """A steeper exponential."""
+    is_exp = isinstance(term, Call) and term.definition is NAMESPACE["exp"]
+    is_power = isinstance(term, Op) and term.op == "**" and term.args[1].sort.kind == "Real"
+    if (is_exp or is_power) and term.children[-1].free:
+        steeper = operation("*", number(factor), term.children[-1])
+        yield _rebuilt(term, (*term.children[:-1], steeper))
 
 
 def off_by_one(term: Term) -> Iterator[Term]:

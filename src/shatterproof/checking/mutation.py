@@ -1,7 +1,7 @@
 """Evidence that a check can fail: nearby, stronger statements, and which of them are refuted."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache, partial
@@ -20,7 +20,7 @@ from shatterproof.values.errors import InputError
 from shatterproof.values.work import announce
 
 FACTORS = (*map(Fraction, ("1.01", "1.1", "1.5")), *map(Fraction, (2, 3, 5, 10, 20, 50, 200, 1000)))
-_EDITS = (edits.strictness, edits.without_abs, edits.off_by_one, edits.opposite)
+_EDITS = (edits.strictness, edits.without_abs, edits.off_by_one, edits.confusion, edits.opposite)
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,9 @@ def mutants(statement: Statement, budget: Budget) -> Iterator[Mutant]:
             yield from clause_mutants(clause, budget)
 
 
-def clause_mutants(clause: Clause, budget: Budget) -> Iterator[Mutant]:
+def clause_mutants(
+    clause: Clause, budget: Budget, factors: Sequence[Fraction] = FACTORS
+) -> Iterator[Mutant]:
     """Lazily, so that a caller may stop at the first that is refuted."""
 
     def tried(change: str, mutant: Clause, *, scaled: bool = False) -> Mutant | None:
@@ -58,9 +60,9 @@ def clause_mutants(clause: Clause, budget: Budget) -> Iterator[Mutant]:
 
     for scale in _scalings(clause):
         at = cache(lambda factor, scale=scale: tried(*scale(factor), scaled=True))
-        first = bisect_left(FACTORS, True, key=partial(_is_refuted, at))
+        first = bisect_left(factors, True, key=partial(_is_refuted, at))
         # The mildest factor that is refuted, and the one before it, which is the slack.
-        yield from filter(None, map(at, FACTORS[max(first - 1, 0) : first + 1][::-1]))
+        yield from filter(None, map(at, factors[max(first - 1, 0) : first + 1][::-1]))
     seen = {_nontrivial(clause).terms}
     for change, mutant in _neighbours(clause):
         if (terms := _nontrivial(mutant).terms) not in seen:
@@ -93,8 +95,12 @@ def _nontrivial(clause: Clause) -> Clause:
     return replace(clause, premises=tuple(dict.fromkeys([*before, *clause.premises, *after])))
 
 
+def _steeper(factor: Fraction, clause: Clause) -> Iterator[tuple[Term, Term, Term]]:
+    return edits.everywhere(partial(edits.exponent_scaled, factor), clause.conclusion)
+
+
 def _scalings(clause: Clause) -> Iterator[Callable[[Fraction], tuple[str, Clause]]]:
-    """Ways to ask more by a factor: less of a sample, or a smaller bound."""
+    """Ways to ask more by a factor: a steeper tail, fewer draws, or a smaller bound."""
     last = len(clause.premises)
 
     def scale(i: int, term: Op, side: int, op: str, factor: Fraction) -> tuple[str, Clause]:
@@ -104,6 +110,13 @@ def _scalings(clause: Clause) -> Iterator[Callable[[Fraction], tuple[str, Clause
         change = f"{_brief(old, clause)} {'divided' if op == '/' else 'multiplied'} by {by.name}"
         return change, _edited(clause, i, operation(term.op, *args))
 
+    def steepen(factor: Fraction) -> tuple[str, Clause]:
+        edited, old, _ = next(_steeper(factor, clause))
+        change = f"the exponent of {_brief(old, clause)} multiplied by {edits.number(factor).name}"
+        return change, _edited(clause, last, edited)
+
+    if inequality(clause.conclusion) and any(_steeper(FACTORS[0], clause)):
+        yield steepen
     for i, term in enumerate(clause.terms):
         if not (isinstance(term, Op) and inequality(term)):
             continue

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from shatterproof.cli import check, evaluate, falsify, vc
+from shatterproof.cli import check, evaluate, falsify, prove, vc
 from shatterproof.values.errors import ShatterproofError, Undecided
 
 app = typer.Typer(
@@ -21,6 +21,7 @@ app.command("falsify", context_settings=_EXPRESSION)(falsify.falsify)
 app.command("eval", context_settings=_EXPRESSION)(evaluate.evaluate)
 app.command("vc")(vc.vc)
 app.command("mutate")(check.mutate)
+app.command("prove")(prove.prove)
 app.command("vocabulary")(evaluate.vocabulary)
 
 

@@ -23,9 +23,7 @@ def shrink(judge: Judge, case: Case) -> Case:
         improved = True
         while improved:
             improved = False
-            for smaller in _neighbours(
-                case, variables, fixed=judge.clause.fixed_domain is not None
-            ):
+            for smaller in neighbours(case, variables, fixed=judge.clause.fixed_domain is not None):
                 if meter.left < _STEPS // 10:
                     return case
                 valid = all(holds_value(v, smaller.values[v.name]) for v in variables)
@@ -35,7 +33,7 @@ def shrink(judge: Judge, case: Case) -> Case:
     return case
 
 
-def _neighbours(case: Case, variables: tuple[Variable, ...], *, fixed: bool) -> Iterator[Case]:
+def neighbours(case: Case, variables: tuple[Variable, ...], *, fixed: bool) -> Iterator[Case]:
     if case.domain is not None and len(case.domain) > 1 and not fixed:
         for x in case.domain.points[::-1]:
             values = {v.name: _without(v, case.values[v.name], x, case.domain) for v in variables}

@@ -216,12 +216,29 @@ def quotient(a: Any, b: Any) -> Any:
     return Sym("/", [a, b])
 
 
+def _may_be_infinite(x: Any) -> bool:
+    stack, seen = [x], set()
+    while stack:
+        if isinstance(part := stack.pop(), numbers.Infinity):
+            return True
+        if isinstance(part, Sym) and not part.is_bool and part not in seen:
+            seen.add(part)
+            stack += part.args
+    return False
+
+
 def compare(op: str, a: Any, b: Any) -> Any:
     relation = RELATIONS[op]
     if cases := _by_cases(lambda x, y: relation(numbers.compare(x, y), 0), [a, b]):
         holding = [condition for holds, condition in cases if holds]
         return True if len(holding) == len(cases) else some(holding)
     for few, other, flip in ((a, b, 1), (b, a, -1)):
+        if isinstance(few, numbers.Infinity) and not _may_be_infinite(other):
+            return relation(*(few.sign, 0)[::flip])
+        if isinstance(few, Sym) and few.op == "ite" and numbers.Infinity in map(type, few.args):
+            condition, *branches = few.args
+            then, otherwise = (compare(op, *(x, other)[::flip]) for x in branches)
+            return some((both(condition, then), both(no(condition), otherwise)))
         if isinstance(few, Sym) and few.cases and span(other):  # a count against each value
             return some(both(c, compare(op, *(v, other)[::flip])) for v, c in few.cases.items())
     if op == "!=":

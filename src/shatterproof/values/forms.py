@@ -18,6 +18,7 @@ from shatterproof.values.work import spend
 MAX_BITS = 2**18  # of a numerator or a denominator: about 78,000 digits
 PRECISIONS = (64, 256, 1024, 4096)
 _MAX_EXPANDED_POWER = 8
+_SMALL_PRIMES = 10_000  # a large number is searched for these factors only
 
 
 class Kind(IntEnum):
@@ -165,11 +166,12 @@ def _factor(n: int) -> tuple[tuple[int, int], ...]:
     if n.bit_length() <= 64:
         return tuple((int(p), int(k)) for p, k in fmpz(n).factor())
     found = []
-    for p in (2, 3, 5, 7, 11, 13):
-        part = int(fmpz(n).gcd(fmpz(p) ** n.bit_length()))
-        if part > 1:
-            found.append((p, next(int(k) for _, k in fmpz(part).factor())))
-            n //= part
+    for p, _ in fmpz(n).gcd(fmpz.primorial_ui(_SMALL_PRIMES)).factor():
+        k = 0
+        while n % int(p) == 0:
+            step = next(j for j in (256, 16, 1) if n % int(p) ** j == 0)
+            n, k = n // int(p) ** step, k + step
+        found.append((int(p), k))
     if n.bit_length() <= 64:
         return (*found, *_factor(n))
     if isqrt(n) ** 2 == n:
