@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from shatterproof.fast import census
+from shatterproof.values.spelling import spell_briefly
 from shatterproof.values.work import listening
 
 _PATIENCE = 1.0  # seconds of repeats; the fastest run counts
@@ -46,9 +47,7 @@ def compare(ours: Callable[[], Any], baseline: Callable[[], Any] | None = None) 
     """Time both. They must give the same answer."""
     with listening(_show_progress if sys.stderr.isatty() else None):
         answer, seconds = best_time(ours)
-    megabytes, shown = peak_megabytes(), str(answer)
-    if len(shown) > 20:
-        shown = f"≈{float(answer):.6g}"
+    megabytes, shown = peak_megabytes(), spell_briefly(answer)
     if baseline is None:
         return Figure(shown, seconds, megabytes)
     expected, baseline_seconds = best_time(baseline)
