@@ -1,6 +1,7 @@
 """Checking from Python: in a script, a test or a notebook."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from shatterproof.checking import typed, verdicts
@@ -49,4 +50,4 @@ def check(
         from shatterproof.theorems import collection
 
         library = {s.id: s for s in collection("lecture")}
-    return verdicts.check(statement, budget, library)
+    return replace(verdicts.check(statement, budget, library), source=statement)

@@ -1,6 +1,7 @@
 """The names that `shatterproof` exports. They are promised: see docs/reference.md."""
 
 from shatterproof.checking.results import Result
+from shatterproof.display import notebook
 from shatterproof.files import read
 from shatterproof.interface import check, claim, evaluate
 from shatterproof.language.decorators import erratum, theorem
@@ -139,6 +140,8 @@ from shatterproof.vocabulary.shattering import (
     traces,
     vc,
 )
+
+notebook.register()
 
 __all__ = [
     "Class",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from shatterproof.engines.evidence import (
@@ -18,6 +18,7 @@ from shatterproof.engines.evidence import (
 from shatterproof.language.sorts import Variable
 
 if TYPE_CHECKING:
+    from shatterproof.language.statements import Statement
     from shatterproof.proofs import ProofReport
 
 
@@ -95,6 +96,10 @@ class Result:
     finding: str = ""
     repaired_by: str = ""
     sizes: SampleSizes | None = None
+    source: Statement | None = field(default=None, compare=False)  # for a notebook to typeset
+
+    def __getstate__(self) -> dict[str, object]:
+        return {**vars(self), "source": None}  # a statement holds functions, and stays behind
 
     @property
     def asserted(self) -> tuple[ClauseResult, ...]:

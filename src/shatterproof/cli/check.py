@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated, NoReturn, TypeVar
 
 import typer
 
@@ -12,6 +12,7 @@ from shatterproof.cli import options
 from shatterproof.cli.options import Effort, Jobs, Json, Seed, finish, show, show_json
 
 if TYPE_CHECKING:
+    from shatterproof.checking.results import Result
     from shatterproof.language.statements import Statement
 
 T = TypeVar("T")
@@ -68,6 +69,10 @@ def check(
             if not result.as_expected or len(statements) == 1:
                 show([*terminal.statement_details(result), ""])
         show(terminal.checklist(results))
+    finish_as_checked(results, statements)
+
+
+def finish_as_checked(results: Sequence[Result], statements: Sequence[Statement]) -> NoReturn:
     surprises = [c for result in results for c in result.clauses if not c.as_expected]
     if len(results) < len(statements):
         finish(options.INTERRUPTED)

@@ -13,7 +13,7 @@ from shatterproof.engines.evidence import HOLDING, PROVED, REFUTED, UNKNOWN, VAC
 
 if TYPE_CHECKING:
     from shatterproof.checking.mutation import Mutant
-    from shatterproof.checking.results import ClauseResult, Result
+    from shatterproof.checking.results import ClauseResult, Result, SampleSizes
 
 WIDTH = 100
 _NAME = 29
@@ -123,12 +123,13 @@ def finding(result: Result) -> list[str]:
 
 def tightness(result: Result) -> list[str]:
     """The true least sample size beside the bound's."""
-    if (sizes := result.sizes) is None:
-        return []
+    return wrapped(size_words(result.sizes), f"{result.id:{_NAME}} ") if result.sizes else []
+
+
+def size_words(sizes: SampleSizes) -> str:
     m = sizes.variable
     first = f" (and first at {sizes.first})" if sizes.first < sizes.always else ""
-    words = f"holds from {m} = {sizes.always}{first}; the bound asks {sizes.asked}; at {sizes.case}"
-    return wrapped(words, f"{result.id:{_NAME}} ")
+    return f"holds from {m} = {sizes.always}{first}; the bound asks {sizes.asked}; at {sizes.case}"
 
 
 def closing(
@@ -156,7 +157,7 @@ def checklist(results: Sequence[Result]) -> list[str]:
     return closing(parts[0], parts[1], parts[2], [result.verdict for result in results])
 
 
-def evidence_lines(evidence: Iterable[Evidence]) -> list[str]:
+def evidence_lines(evidence: Iterable[Evidence], indent: int = 2) -> list[str]:
     lines = []
     for e in evidence:
         counted = e.cases and e.engine == "enumeration" and not e.witness
@@ -170,7 +171,8 @@ def evidence_lines(evidence: Iterable[Evidence]) -> list[str]:
             f"{e.skipped:,} too large to evaluate" * bool(e.skipped),
             f"assumes {', '.join(e.assumes)}" * bool(e.assumes),
         ]
-        lines += wrapped("; ".join(filter(None, notes)), f"  {e.engine:12}{e.outcome:10}")
+        first = f"{'':{indent}}{e.engine:12}{e.outcome:10}"
+        lines += wrapped("; ".join(filter(None, notes)), first)
     return lines
 
 

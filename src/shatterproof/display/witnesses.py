@@ -17,13 +17,18 @@ MOST_ROWS, MOST_COLUMNS = 32, 24
 _MARKING_STEPS = 1_000_000
 
 
+def marked(H: Class) -> Subset | None:
+    """A largest shattered set, if one is found at once."""
+    with suppress(OutOfReach), metered(_MARKING_STEPS):
+        return largest_shattered(H)
+    return None
+
+
 def grid(H: Class, shattered: Subset | None = None) -> list[str]:
     """A row for each hypothesis, under the points; a largest shattered set is marked."""
     if len(H) > MOST_ROWS or len(H.domain) > MOST_COLUMNS or not H.domain:
         return []
-    if shattered is None:
-        with suppress(OutOfReach), metered(_MARKING_STEPS):
-            shattered = largest_shattered(H)
+    shattered = marked(H) if shattered is None else shattered
     names = [spell(x).strip('"') for x in H.domain.points]
     width = max(map(len, names))
 
@@ -40,6 +45,8 @@ def grid(H: Class, shattered: Subset | None = None) -> list[str]:
 def valued(side: Side) -> str:
     """ "vc(H) = 2", or just the value where the text is the value."""
     shown = spell_briefly(side.value)
+    if isinstance(side.value, Class) and len(shown) > 60:
+        return f"{side.text} has {len(side.value):,} hypotheses"
     if len(shown) > 200:
         shown = f"{shown[:197]}..."
     if shown.replace(" ", "") == side.text.replace(" ", ""):

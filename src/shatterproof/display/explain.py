@@ -1,0 +1,183 @@
+"""One statement in full, for the terminal: what it says, and every reason to believe it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from shatterproof.checking import verdicts
+from shatterproof.checking.mutation import Mutant, clause_mutants
+from shatterproof.checking.results import ClauseResult, Result
+from shatterproof.display import terminal
+from shatterproof.display.cases import typeset_case
+from shatterproof.display.formulas import Formula
+from shatterproof.display.symbols import polished
+from shatterproof.display.terminal import indented, wrapped
+from shatterproof.display.typesetting import definitions_in, typeset_clause, typeset_definition
+from shatterproof.display.witnesses import explained
+from shatterproof.engines import Budget
+from shatterproof.engines.evidence import HOLDING, PROVED
+from shatterproof.language.statements import HOLDS, Clause, Statement
+from shatterproof.theorems import collection
+
+_MOST_MUTANTS, _MOST_TRIED = 3, 8  # for each clause
+_SHARE = 5  # of the effort, for a mutant: only refutations are shown, and most come at once
+
+
+@dataclass(frozen=True)
+class Inquiry:
+    """What was found out. Like a result, it is plain data."""
+
+    result: Result
+    mutants: tuple[Mutant, ...]  # the refuted ones
+    variants: tuple[Result, ...]  # of the statements that this one repairs
+
+
+def inquire(statement: Statement, budget: Budget, known: verdicts.Library) -> Inquiry:
+    result = verdicts.check(statement, budget, known)
+    effort = replace(budget.effort, enumeration=budget.effort.enumeration // _SHARE)
+    brief = replace(budget, effort=effort, engines=("enumeration",))
+    mutants = []
+    for clause, found in zip(statement.clauses, result.clauses, strict=True):
+        if clause.expected == HOLDS and found.verdict in HOLDING:
+            tried = islice(clause_mutants(clause, brief), _MOST_TRIED)
+            mutants += list(islice((m for m in tried if m.result.witness), _MOST_MUTANTS))
+    variants = (verdicts.check(s, budget, known) for s in _repaired(statement, known))
+    return Inquiry(result, tuple(mutants), tuple(variants))
+
+
+def _repaired(statement: Statement, known: verdicts.Library) -> list[Statement]:
+    """An id is looked up among a statement's own kind: the shipped ones, or the user's."""
+    shipped = collection()
+    kin = shipped if statement in shipped else [s for s in known.values() if s not in shipped]
+    return [s for s in kin if s.repaired_by == statement.id]
+
+
+def explanation(statement: Statement, inquiry: Inquiry, known: verdicts.Library) -> list[str]:
+    result = inquiry.result
+    pairs = list(zip(statement.clauses, result.clauses, strict=True))
+    sections = {
+        "Statement": _by_clause((clause, _claim(clause)) for clause in statement.clauses),
+        "Definitions": list(_definitions(statement)),
+        "Place": list(_place(statement, known)),
+        "Evidence": _by_clause((clause, _evidence(found)) for clause, found in pairs),
+        "Tightest case": _by_clause((c, _tightest(c, found)) for c, found in pairs) + _size(result),
+        "Refuted neighbours": _neighbours(statement, inquiry, known),
+        "Proof": _proof(statement, result),
+    }
+    lines = wrapped(f"{statement.id}: {polished(statement.summary)}".rstrip(": "), "", "  ")
+    for heading, body in sections.items():
+        lines += ["", heading, *body] if body else []
+    return lines
+
+
+def _by_clause(parts: Iterable[tuple[Clause, Iterable[str]]]) -> list[str]:
+    lines = []
+    for clause, part in parts:
+        if body := list(part):
+            lines += [*wrapped(f"{clause.name}:", "  ") * bool(clause.name), *body]
+    return lines
+
+
+def _formulas(lead: str, formulas: Sequence[Formula], indent: int = 4) -> list[str]:
+    first = f"{'':{indent}}{lead:10}"
+    return wrapped(", ".join(map(str, formulas)), first) if formulas else []
+
+
+def _claim(clause: Clause, indent: int = 4) -> Iterator[str]:
+    claim = typeset_clause(clause)
+    yield from _formulas("for every", claim.variables, indent)
+    yield from _formulas("if", claim.premises, indent)
+    yield from _formulas("then" * bool(claim.premises), [claim.conclusion], indent)
+    for i, quantity in enumerate(claim.where):
+        yield from _formulas("" if i else "where", [quantity], indent)
+
+
+def _definitions(statement: Statement) -> Iterator[str]:
+    for d in definitions_in(term for clause in statement.clauses for term in clause.terms):
+        yield from wrapped(typeset_definition(d).text, "  ", " " * 10)
+        yield from wrapped(f"{d.name}: {polished(' '.join(d.doc.split()))}".rstrip(": "), " " * 6)
+
+
+def _place(statement: Statement, known: verdicts.Library) -> Iterator[str]:
+    lecture = collection("lecture")
+    if statement in lecture:
+        i = lecture.index(statement)
+        around = [f"after {s.id}" for s in lecture[:i][-1:]]
+        around += [f"before {s.id}" for s in lecture[i + 1 : i + 2]]
+        words = f"{statement.cites} of the lecture; in its checklist, {' and '.join(around)}."
+    else:
+        shipped = statement in collection()
+        words = "Not in the lecture." if shipped else f"{statement.file}, line {statement.line}."
+        words += f" Cites {statement.cites}." * bool(statement.cites)
+    yield from wrapped(words, "  ")
+    finding = f"[{statement.finding}] " * bool(statement.finding and statement.cites)
+    if remark := finding + polished(statement.remark):
+        yield from wrapped(remark, "  ")
+    if statement.repaired_by:
+        repair = ({s.id: s for s in collection()} | dict(known)).get(statement.repaired_by)
+        words = f": {polished(repair.summary)}" if repair else "."
+        yield from wrapped(f"Repaired by {statement.repaired_by}{words}", "  ")
+
+
+def _evidence(found: ClauseResult) -> Iterator[str]:
+    surprise = "NOT AS EXPECTED; " * (not found.as_expected)
+    yield from wrapped(surprise + terminal.grounds(found), f"    {found.verdict}: ")
+    if found.witness:
+        yield from indented(explained(found.witness), 6)
+    else:
+        yield from terminal.evidence_lines(found.evidence, 6)
+
+
+def _tightest(clause: Clause, found: ClauseResult) -> Iterator[str]:
+    if found.witness or not (found.tightest and found.tightest.tightest):
+        return
+    worked = typeset_case(found.tightest.tightest, clause)
+    yield from wrapped(f"{worked.comparison}, a slack of {terminal.slack([found])}", "    ")
+    yield from _formulas("at", worked.values)
+
+
+def _size(result: Result) -> list[str]:
+    if not result.sizes:
+        return []
+    return wrapped(polished(terminal.size_words(result.sizes)), "  sample size: ")
+
+
+def _neighbours(statement: Statement, inquiry: Inquiry, known: verdicts.Library) -> list[str]:
+    lines = []
+    for variant, result in zip(_repaired(statement, known), inquiry.variants, strict=True):
+        lines += wrapped(f"{variant.id}: {polished(variant.summary)}", "  ", "    ")
+        for clause, found in zip(variant.clauses, result.clauses, strict=True):
+            lines += [*_claim(clause, 6), *_refutation(found, clause)]
+    for mutant in inquiry.mutants:
+        lines += wrapped(f"{mutant.clause}, {mutant.change}".lstrip(", "), "  ", "    ")
+        lines += _refutation(mutant.result, None)
+    if statement.expected != HOLDS or not inquiry.result.as_expected:
+        return lines
+    none = "A short search refuted no mutant. " * (not inquiry.mutants)
+    return [*lines, f"  {none}`shatterproof mutate` tries them all."]
+
+
+def _refutation(found: ClauseResult, clause: Clause | None) -> list[str]:
+    if found.witness is None:
+        return wrapped(f"not refuted here; {found.verdict}: {terminal.grounds(found)}", " " * 6)
+    worked = typeset_case(found.witness, clause)
+    words = [f"at {', '.join(map(str, worked.values))}"] * bool(worked.values)
+    words += [f"{worked.comparison} is false"] * bool(worked.comparison)
+    return wrapped(": ".join(words), f"{'':6}{'refuted':10}")
+
+
+def _proof(statement: Statement, result: Result) -> list[str]:
+    def steps(found: ClauseResult) -> Iterator[str]:
+        if (proof := found.proof) is None:
+            complete = f"needs no proof file: {terminal.grounds(found)}"
+            yield from wrapped(complete if found.verdict == PROVED else "not proved", "    ")
+            return
+        for step in proof.steps:
+            yield from wrapped(step.text, f"    {step.status:12}{step.line:3}  ")
+        if proof.verdict != PROVED:
+            yield from wrapped(f"line {proof.line}: {proof.reason}", f"    {proof.verdict}: ")
+        yield from wrapped(", ".join(proof.assumes) or "nothing more", "    assumes: ")
+
+    pairs = zip(statement.clauses, result.clauses, strict=True)
+    lines = _by_clause((c, steps(found)) for c, found in pairs if not found.witness)
+    return wrapped(f"from {statement.proof.name}", "  ") + lines if statement.proof else lines

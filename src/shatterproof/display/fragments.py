@@ -1,0 +1,94 @@
+"""The pieces of HTML that the report and notebooks share; templates/parts.html lays them out."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from heapq import nsmallest
+from typing import Any
+
+import jinja2
+
+from shatterproof.display import symbols, terminal, typesetting
+from shatterproof.display.cases import typeset_case
+from shatterproof.display.formulas import Formula, mark, row
+from shatterproof.display.typesetting import value
+from shatterproof.display.witnesses import MOST_COLUMNS, MOST_ROWS, marked
+from shatterproof.values.numbers import approximate
+from shatterproof.values.spelling import spell
+from shatterproof.values.structures import Class, Dist, Function, Functions
+
+
+@dataclass(frozen=True)
+class Table:
+    """A structure with a column for each point. A large one is cut, and says so."""
+
+    points: tuple[str, ...]
+    rows: tuple[Sequence[Any], ...]
+    shattered: tuple[bool, ...]
+    is_class: bool
+    caption: str
+
+
+def table(x: Any) -> Table | None:
+    if not isinstance(x, Class | Functions | Function | Dist):
+        return None
+    points, shattered = x.domain.points, marked(x) if isinstance(x, Class) else None
+    # The columns of a shattered set are the last to be cut.
+    kept = sorted(range(len(points)), key=lambda i: points[i] not in (shattered or ()))
+    kept = sorted(kept[:MOST_COLUMNS])
+    if isinstance(x, Class):  # the whole 0/1 table of a large class is never made
+        members = nsmallest(MOST_ROWS, x, key=len)
+        rows = sorted(tuple(int(points[i] in h) for i in kept) for h in members)
+    else:
+        whole: Any = x.rows[:MOST_ROWS] if isinstance(x, Functions) else [x.rank]
+        rows = [tuple(values[i] for i in kept) for values in whole]
+    size = len(x) if isinstance(x, Class | Functions) else 1
+    notes = [_counted(x, size)]
+    if shattered is not None:
+        notes.append(
+            f"VC dimension {len(shattered)}" + ", shattered set marked ▲" * bool(shattered)
+        )
+    if size > MOST_ROWS or len(points) > MOST_COLUMNS:
+        notes.append(f"{min(size, MOST_ROWS)} × {len(kept)} entries are shown")
+    return Table(
+        tuple(z if isinstance(z := points[i], str) else spell(z) for i in kept),
+        tuple(rows),
+        tuple(points[i] in (shattered or ()) for i in kept),
+        isinstance(x, Class),
+        "; ".join(notes),
+    )
+
+
+def _counted(x: Any, size: int) -> str:
+    one, many = ("hypothesis", "hypotheses") if isinstance(x, Class) else ("function", "functions")
+    what = "a distribution" if isinstance(x, Dist) else f"{size:,} {one if size == 1 else many}"
+    return f"{what} on {len(x.domain):,} point{'s' * (len(x.domain) != 1)}"
+
+
+def sentence(text: str) -> str:
+    """Polished, and with no line break inside the likes of "m ≤ 4"."""
+    return re.sub(r" ([=≤≥<>]) (?=\S{1,12}(?: |$))", "\N{NBSP}\\1\N{NBSP}", symbols.polished(text))
+
+
+def with_comma(formula: Formula) -> Formula:
+    return row(formula, mark(","))
+
+
+@cache
+def templates() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("shatterproof.display"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    shown = [
+        *(symbols.name, sentence, with_comma, table, value, approximate),
+        *(typesetting.typeset_clause, typesetting.typeset_definition, typeset_case),
+        *(terminal.grounds, terminal.slack, terminal.count),
+    ]
+    environment.filters |= {function.__name__: function for function in shown}
+    environment.tests["drawable"] = lambda x: isinstance(x, Class) and len(x.domain) > 1
+    return environment

@@ -1,0 +1,117 @@
+"""One self-contained page: what goes into each of its sections."""
+
+from base64 import b64encode
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from importlib.metadata import version
+from importlib.resources import files
+
+from shatterproof.checking.results import ClauseResult, Result
+from shatterproof.display.fragments import templates
+from shatterproof.display.pictures import figures
+from shatterproof.display.typesetting import definitions_in
+from shatterproof.engines import Budget
+from shatterproof.language.definitions import Definition
+from shatterproof.language.statements import FINDINGS, REFUTED, Clause, Statement
+from shatterproof.theorems import collection
+
+VERDICT_WORDS = {
+    "proved": "It holds at every size, given what it is said to assume.",
+    "exhausted": "No counterexample exists within the scope shown beside it. Beyond that scope it "
+    "is not proved.",
+    "sampled": "No counterexample was among the cases tried. This is not a proof.",
+    "refuted": "It is false, and a witness shows it.",
+    "vacuous": "No case met the premises, so nothing was tested.",
+    "unknown": "Nothing could be decided.",
+}
+FINDING_WORDS = {
+    "error": "False under the source's own definitions.",
+    "side condition": "True once a special case is excluded.",
+    "informal": "An O(), an ≈ or a loose phrase, which must be made precise to be checked.",
+    "typo": "A slip in the writing; what was meant is true.",
+}
+
+
+@dataclass(frozen=True)
+class Entry:
+    anchor: str  # made here, since an id may be any text and two files may share one
+    statement: Statement
+    result: Result
+
+    @property
+    def clauses(self) -> list[tuple[Clause, ClauseResult]]:
+        return list(zip(self.statement.clauses, self.result.clauses, strict=True))
+
+    @property
+    def has_false_clause(self) -> bool:
+        return any(clause.expected == REFUTED for clause in self.statement.clauses)
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    entries: tuple[Entry, ...]
+
+    @cached_property
+    def by_id(self) -> dict[str, Entry]:
+        return {entry.statement.id: entry for entry in self.entries}
+
+    @cached_property
+    def of_lecture(self) -> bool:
+        return not set(collection("lecture")).isdisjoint(e.statement for e in self.entries)
+
+    @cached_property
+    def tally(self) -> Counter[str]:
+        return Counter(entry.result.verdict for entry in self.entries)
+
+    @property
+    def surprises(self) -> list[Entry]:
+        return [entry for entry in self.entries if not entry.result.as_expected]
+
+    @property
+    def errata(self) -> list[Entry]:
+        """Of a cited source, the gravest first."""
+        found = [e for e in self.entries if e.has_false_clause and e.statement.cites]
+        return sorted(found, key=lambda e: (*FINDINGS, "").index(e.statement.finding))
+
+    @property
+    def remarks(self) -> list[Entry]:
+        noted = (e for e in self.entries if e.statement.finding and e.statement.cites)
+        return [entry for entry in noted if not entry.has_false_clause]
+
+    @property
+    def false_claims(self) -> list[Entry]:
+        return [e for e in self.entries if e.has_false_clause and not e.statement.cites]
+
+    @property
+    def measured(self) -> list[Entry]:
+        return [entry for entry in self.entries if entry.result.sizes]
+
+    @cached_property
+    def definitions(self) -> list[Definition]:
+        clauses = (clause for entry in self.entries for clause in entry.statement.clauses)
+        found = definitions_in(term for clause in clauses for term in clause.terms)
+        return sorted(found, key=lambda definition: definition.name)
+
+
+def page(
+    statements: Sequence[Statement], results: Sequence[Result], budget: Budget, title: str
+) -> str:
+    pairs = enumerate(zip(statements, results, strict=True), 1)
+    font = files("shatterproof.display").joinpath("templates", "stix-two-math.woff").read_bytes()
+    html = (
+        templates()
+        .get_template("report.html")
+        .render(
+            report=Report(title, tuple(Entry(f"statement-{i}", *pair) for i, pair in pairs)),
+            figures=figures(statements),
+            verdicts=VERDICT_WORDS,
+            findings=FINDING_WORDS,
+            font=b64encode(font).decode(),  # phones have no font that can stretch a bracket
+            budget=budget,
+            version=version("shatterproof"),
+        )
+    )
+    return html.lstrip()
