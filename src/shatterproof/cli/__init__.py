@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from shatterproof.cli import check, evaluate, falsify, prove, vc
+from shatterproof.cli import assignment, check, evaluate, explain, falsify, grade, prove, report, vc
 from shatterproof.values.errors import ShatterproofError, Undecided
 
 app = typer.Typer(
@@ -22,7 +22,11 @@ app.command("eval", context_settings=_EXPRESSION)(evaluate.evaluate)
 app.command("vc")(vc.vc)
 app.command("mutate")(check.mutate)
 app.command("prove")(prove.prove)
+app.command("explain")(explain.explain)
+app.command("report")(report.report)
 app.command("vocabulary")(evaluate.vocabulary)
+app.command("grade")(grade.grade)
+app.add_typer(assignment.app, name="assignment")
 
 
 def main() -> None:

@@ -13,21 +13,20 @@ from shatterproof.values.numbers import exact
 from shatterproof.values.structures import Class, Dist, Function, Functions, Sample
 from shatterproof.values.work import metered
 
-_STEPS = 600_000
 _DENOMINATORS = (1, 2, 3, 4, 5, 8, 10, 20, 100, 1000)
 
 
-def shrink(judge: Judge, case: Case) -> Case:
+def shrink(judge: Judge, case: Case, steps: int) -> Case:
     variables = judge.clause.variables
-    with metered(_STEPS) as meter:
+    with metered(steps) as meter:
         improved = True
         while improved:
             improved = False
             for smaller in neighbours(case, variables, fixed=judge.clause.fixed_domain is not None):
-                if meter.left < _STEPS // 10:
+                if meter.left < steps // 10:
                     return case
                 valid = all(holds_value(v, smaller.values[v.name]) for v in variables)
-                if valid and judge.trial(smaller, _STEPS // 12).status is Status.FAILS:
+                if valid and judge.trial(smaller, steps // 12).status is Status.FAILS:
                     case, improved = smaller, True
                     break
     return case

@@ -1,0 +1,2 @@
+def learn(H, S):
+    return min(H, key=lambda h: sum(h[x] != y for x, y in S))

@@ -1,0 +1,177 @@
+"""`shatterproof assignment`: new, check, handout, selfcheck and package."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from shatterproof.cli import options
+from shatterproof.cli.options import finish
+from shatterproof.values.errors import InputError
+
+app = typer.Typer(
+    help="Write, check, hand out and package coursework.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+)
+
+Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The folder with assignment.toml.")]
+RosterFile = Annotated[
+    Path | None,
+    typer.Option(
+        "--roster", metavar="FILE", help="A list of ids, or a platform's gradebook as CSV."
+    ),
+]
+Unprotected = Annotated[
+    bool,
+    typer.Option(
+        "--run-unprotected", help="Run submitted programs even if they cannot be confined."
+    ),
+]
+
+
+@app.command()
+def new(folder: Folder) -> None:
+    """Write a working example, with one question of each automatic kind."""
+    from shatterproof.grading.assignment import FILE
+    from shatterproof.grading.handouts import new_assignment
+
+    new_assignment(folder)
+    typer.echo(f"wrote {folder / FILE}; edit it, then run: shatterproof assignment check {folder}")
+
+
+@app.command()
+def check(
+    folder: Folder,
+    variants: Annotated[int, typer.Option(min=1, help="How many students to make up.")] = 5,
+    roster: RosterFile = None,
+) -> None:
+    """Show that the solution earns full marks, and a blank sheet or an echo none."""
+    from shatterproof.display.progress import showing_progress
+    from shatterproof.grading.assignment import FILE, PUBLIC_FILE, load
+    from shatterproof.grading.audit import audit
+    from shatterproof.grading.isolation.probe import probe
+    from shatterproof.grading.isolation.sandbox import Sandbox
+    from shatterproof.grading.marks import counted, figure, printable
+    from shatterproof.grading.platforms import rosters
+    from shatterproof.grading.variants import EVERYONE
+
+    if (folder / PUBLIC_FILE).exists() and not (folder / FILE).exists():
+        selfcheck(folder)
+    assignment, sandbox = load(folder), Sandbox()
+    students = [f"student-{i}" for i in range(1, variants)]
+    students = [student.id for student in rosters.read(roster).students] if roster else students
+    if assignment.has_programs:  # the author's own, which need no protection
+        typer.echo(sandbox := probe(unprotected=True))
+    faulty, by_hand = 0, sum(q.prose_marks for q in assignment.paper().questions)
+    with showing_progress() as progress:
+        for found in audit(assignment, [EVERYONE, *students], sandbox):
+            question, faulty = found.question, faulty + bool(found.faults)
+            marks = figure(question.own_marks)
+            shown = f"solution {marks} of {marks}, blank 0{', echo 0' * bool(found.echoes)}"
+            shown = f"{shown}, in {counted(found.variants, 'variant')}" * (not found.faults)
+            lines = [f"{'FAULT' if found.faults else 'ok':6}{question.id:24} {shown}".rstrip()]
+            lines += [f"      {fault}" for fault in found.faults[:3]]
+            lines += [f"      warning: {warning}" for warning in found.warnings]
+            progress.clear()
+            typer.echo(printable("\n".join(lines)))
+    possible = counted(assignment.paper().possible, "mark")
+    prose = f", {figure(by_hand)} of them for prose that a person marks" * bool(by_hand)
+    typer.echo(f"{counted(faulty, 'question')} at fault" if faulty else f"ready: {possible}{prose}")
+    finish(options.FAILED if faulty else options.OK)
+
+
+@app.command()
+def handout(
+    folder: Folder,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write it.")],
+    student: Annotated[str | None, typer.Option(metavar="ID", help="Whose variant it is.")] = None,
+    roster: RosterFile = None,
+    solved: Annotated[bool, typer.Option("--solved", help="With the solutions filled in.")] = False,
+) -> None:
+    """Write the folder that a student gets; with a roster, one inside DIR for each student."""
+    from shatterproof.display.progress import showing_progress
+    from shatterproof.grading import handouts
+    from shatterproof.grading.assignment import FILE, load
+    from shatterproof.grading.marks import counted
+    from shatterproof.grading.platforms import rosters
+    from shatterproof.grading.variants import EVERYONE
+
+    assignment = load(folder)
+    if student is not None and roster:
+        raise InputError("give --student or --roster, not both")
+    if (out / FILE).exists():
+        raise InputError(f"{out} holds the solutions, in {FILE}; choose another folder")
+    places = {EVERYONE if student is None else rosters.checked_id(student, "--student"): out}
+    if roster:
+        places = {s.id: out / handouts.file_name(s.id) for s in rosters.read(roster).students}
+    files: dict[Path, str] = {}
+    with showing_progress() as progress:
+        for id, place in places.items():
+            progress(f"writing for {id}")
+            made = handouts.handout(assignment.paper(id), with_solutions=solved)
+            files |= {place / name: text for name, text in made.items()}
+    handouts.write_new(files)
+    what = counted(len(places), "solved handout" if solved else "handout")
+    typer.echo(f"wrote {what} to {out}")
+    if EVERYONE in places and assignment.varies and not solved:
+        typer.echo("anyone may submit this variant; --student or --roster gives each their own")
+
+
+@app.command()
+def selfcheck(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Your filled-in handout.")] = Path(),
+) -> None:
+    """For students: check the form of your answers, and run the public checks."""
+    from shatterproof import grading
+    from shatterproof.grading.marks import BLANK, PENDING, WRONG
+    from shatterproof.grading.reports import rehearsed
+
+    marks = grading.selfcheck(folder)
+    wrong, blank, waiting = (sum(m.status == s for m in marks) for s in (WRONG, BLANK, PENDING))
+    typer.echo("\n".join(rehearsed(marks)))
+    typer.echo(f"{wrong} to fix, {blank} blank, {waiting} that a person would have to decide")
+    typer.echo('"ok" says only what its line says; whether an answer is right may be held back')
+    finish(options.FAILED if wrong or blank else options.INCONCLUSIVE if waiting else options.OK)
+
+
+@app.command()
+def package(
+    folder: Folder,
+    platform: Annotated[str, typer.Option("--for", metavar="PLATFORM", help="gradescope.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The zip to write.")],
+    roster: RosterFile = None,
+    decisions: Annotated[
+        Path | None, typer.Option("--review", metavar="FILE", help="A review.csv to apply there.")
+    ] = None,
+    visibility: Annotated[
+        str, typer.Option(help="When students see marks: or visible, after_due_date, hidden.")
+    ] = "after_published",
+    unprotected: Unprotected = False,
+) -> None:
+    """Write the zip that Gradescope builds an autograder from. It holds the solutions."""
+    from shatterproof.grading import gradescope, review
+    from shatterproof.grading.assignment import load
+    from shatterproof.grading.platforms import rosters
+
+    if platform.lower() != "gradescope":
+        raise InputError(
+            "only gradescope takes a package; for Canvas or Moodle, run `shatterproof grade` on "
+            "the download"
+        )
+    if visibility not in gradescope.VISIBILITIES:
+        raise InputError(f"--visibility is one of {', '.join(gradescope.VISIBILITIES)}")
+    if out.exists() and out.suffix.lower() != ".zip":
+        raise InputError(f"{out} exists and is no zip file; choose another name")
+    assignment = load(folder)
+    for path, read in ((roster, rosters.read), (decisions, review.read)):
+        if path:  # a fault is better met here than by every student
+            read(path)
+    data = gradescope.package(assignment, visibility, unprotected, roster, decisions)
+    out.parent.mkdir(parents=True, exist_ok=True)
+    out.write_bytes(data)
+    typer.echo(f"wrote {out}; upload it under Configure Autograder. It holds the solutions.")
+    if assignment.varies and not roster:
+        typer.echo(
+            "without --roster, a sheet must have been handed out to the student's email or SID"
+        )

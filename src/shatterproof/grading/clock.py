@@ -1,0 +1,33 @@
+"""The backstop behind the budgets in steps. Whatever it stops goes to a person."""
+
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from shatterproof.smt.solver import CLOCK
+
+
+class OutOfTime(BaseException):
+    """Not an Exception, so that no handler on the way takes it for a result."""
+
+
+def _ring(*_: object) -> None:
+    raise OutOfTime(CLOCK)
+
+
+@contextmanager
+def at_most(seconds: float) -> Iterator[None]:
+    """Interrupt the block, on the systems that have an alarm clock."""
+    if seconds <= 0:
+        raise OutOfTime(CLOCK)
+    if not hasattr(signal, "setitimer") or threading.current_thread() != threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGALRM, _ring)
+    try:
+        signal.setitimer(signal.ITIMER_REAL, seconds, 1)
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, before)

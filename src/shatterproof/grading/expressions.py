@@ -1,0 +1,121 @@
+"""The author's expressions, which may use any name, and a student's, which may not."""
+
+import ast
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from shatterproof.grading.marks import Wrong, shorten
+from shatterproof.language import build, source
+from shatterproof.language.parser import KEYWORDS, Parser, Scope, parse
+from shatterproof.language.primitives import BUILTINS
+from shatterproof.language.render import render
+from shatterproof.language.terms import COMPARISONS, Call, Op, Term, conjuncts
+from shatterproof.values.domain import Domain, ordered
+from shatterproof.values.errors import InputError, Undefined
+from shatterproof.values.spelling import spell, spell_briefly
+from shatterproof.values.structures import Class
+from shatterproof.values.work import metered
+from shatterproof.vocabulary import BY_SUBJECT, NAMESPACE, interpreter
+
+Values = Mapping[str, Any]
+
+LITERALS = (*BY_SUBJECT["Literals"], "set", "frozenset")
+COMPREHENSIONS = "for"  # the word that allows [... for ...] and {... for ...}
+ALLOWABLE = (*NAMESPACE, *KEYWORDS, *BUILTINS, COMPREHENSIONS)
+_OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
+
+
+@dataclass(frozen=True)
+class Context:
+    """The values that one variant of a question has named, and its budget for one evaluation."""
+
+    constants: Scope
+    steps: int
+
+    def term(self, text: str, variables: Scope | None = None) -> Term:
+        return parse(text, NAMESPACE, {**self.constants, **(variables or {})})
+
+    def condition(self, text: str, variables: Scope) -> Term:
+        return build.condition(self.term(text, variables))
+
+    def value(self, term: Term, values: Values | None = None, domain: Domain | None = None) -> Any:
+        # A new interpreter remembers nothing, so the steps never depend on earlier students.
+        with metered(self.steps):
+            return interpreter().evaluate(term, dict(values or {}), domain)
+
+    def answer(self, text: str, allowed: Collection[str], variables: Scope | None = None) -> Term:
+        """A student's expression, made of literals, arithmetic and the allowed names alone."""
+        scope = {name: term for name, term in self.constants.items() if name in allowed}
+        scope |= variables or {}
+        names = {name: NAMESPACE[name] for name in (*LITERALS, *allowed) if name in NAMESPACE}
+        tree, origin = source.read(text)
+        if word := next(self._forbidden(tree, {*allowed, *scope}), None):
+            may = ", ".join(["literals", "arithmetic", *(variables or ()), *allowed])
+            raise InputError(f"{word} may not be used in this answer, which may use: {may}")
+        return Parser(origin, names).term(tree, scope)
+
+    def _forbidden(self, tree: ast.expr, allowed: set[str]) -> Iterator[str]:
+        nodes = list(ast.walk(tree))
+        names = [node for node in nodes if isinstance(node, ast.Name)]
+        bound = {name.id for name in names if isinstance(name.ctx, ast.Store)}
+        known = {*NAMESPACE, *self.constants}.difference(bound).union(KEYWORDS, BUILTINS)
+        yield from (n.id for n in names if n.id in known - allowed and n.id not in LITERALS)
+        # A loop can compute a quantity without naming it.
+        for node in nodes:
+            match node:
+                case ast.Call(func=ast.Name(id=fold), args=[ast.GeneratorExp()]):
+                    if allowed.isdisjoint({fold, COMPREHENSIONS}):
+                        yield "a loop"
+                case ast.ListComp() | ast.SetComp() | ast.DictComp():
+                    if COMPREHENSIONS not in allowed:
+                        yield "a loop"
+
+    def objection(self, condition: Term, values: Values, domain: Domain | None = None) -> str:
+        """Why the condition is false, with the values that show it; empty if it is true."""
+        for part in conjuncts(condition):
+            if not self.value(part, values, domain):
+                return self.account(part, values, domain, holds=False)
+        return ""
+
+    def account(self, part: Term, values: Values, domain: Domain | None, *, holds: bool) -> str:
+        """A condition's truth value, with the values that show it."""
+        verdict = f"{render(part)} is {str(holds).lower()}"
+        if isinstance(part, Op) and part.op in COMPARISONS:
+            left, right = (shown(self.value(side, values, domain)) for side in part.args)
+            if all(side.sort.is_number for side in part.args):
+                return f"{verdict}: {left} {part.op if holds else _OPPOSITE[part.op]} {right}"
+            return f"{verdict}: the left side is {left} and the right side is {right}"
+        if isinstance(part, Call) and part.definition.name == "shatters" and not holds:
+            cut = self.value(build.call(NAMESPACE["traces"], part.args), values, domain)
+            # One of any len(cut) + 1 subsets is missing.
+            subsets = map(cut.domain.subset, range(len(cut) + 1))
+            missing = next(T for T in subsets if T not in cut)
+            picked = f"just {shown(missing)}" if missing else "nothing"
+            return f"{verdict}: no hypothesis picks {picked} out of {shown(cut.domain)}"
+        return verdict
+
+
+@contextmanager
+def students_fault(prefix: str = "") -> Iterator[None]:
+    """In this block, a term that is malformed or has no value makes the answer wrong."""
+    try:
+        yield
+    except (InputError, Undefined) as error:
+        raise Wrong(f"{prefix}{shorten(str(error), 500)}") from None
+
+
+def written(value: Any) -> str:
+    """A value as a textbook would print it: a class as a set of sets."""
+    if isinstance(value, Class):
+        return "{" + ", ".join(map(spell, ordered(value.content))) + "}"
+    return spell(value)
+
+
+def shown(value: Any) -> str:
+    return shorten(written(value) if isinstance(value, Class) else spell_briefly(value), 300)
+
+
+def listed(values: Values) -> str:
+    return ", ".join(f"{name} = {shorten(spell_briefly(x), 300)}" for name, x in values.items())

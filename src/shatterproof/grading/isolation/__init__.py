@@ -1,0 +1,1 @@
+"""Running a submitted program where it can learn nothing and harm nothing."""

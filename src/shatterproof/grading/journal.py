@@ -1,0 +1,75 @@
+"""The marks found so far, kept on disk so that an interrupted run goes on where it stopped."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import asdict
+from fractions import Fraction
+from importlib.metadata import version
+from pathlib import Path
+
+import shatterproof
+from shatterproof.grading import tables
+from shatterproof.grading.assignment import Assignment
+from shatterproof.grading.isolation.sandbox import Sandbox
+from shatterproof.grading.marking import Job
+from shatterproof.grading.marks import Mark
+from shatterproof.grading.settings import check_version
+
+FILE, VERSION = ".journal.jsonl", 1
+
+
+def package_files() -> dict[str, Path]:
+    """The files of shatterproof itself, by their names in a wheel."""
+    home = Path(shatterproof.__file__).parent
+    return {
+        f"{home.name}/{file.relative_to(home).as_posix()}": file
+        for top in sorted(home.iterdir())
+        for file in (sorted(top.rglob("*")) if top.is_dir() else [top])
+        if file.is_file() and "__pycache__" not in file.parts
+    }
+
+
+def fingerprint(assignment: Assignment, sandbox: Sandbox) -> str:
+    """Of everything but the work that marks depend on."""
+    libraries = [version(name) for name in ("z3-solver", "python-flint")]
+    digest = hashlib.sha256(repr((assignment.settings.entries, sandbox, libraries)).encode())
+    for file in package_files().values():
+        digest.update(file.read_bytes())
+    return digest.hexdigest()
+
+
+def key_of(job: Job, setting: str) -> str:
+    return hashlib.sha256(repr((setting, job)).encode(errors="backslashreplace")).hexdigest()
+
+
+class Journal:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.marks: dict[str, Sequence[Mark]] = {}
+        for line in path.read_bytes().splitlines() if path.exists() else ():
+            found = 0
+            with suppress(ValueError, TypeError, KeyError):  # a line cut short is worked out again
+                entry = json.loads(line)
+                if (found := int(entry["version"])) == VERSION:
+                    self.marks[entry["key"]] = [
+                        Mark(
+                            **m
+                            | {"possible": Fraction(m["possible"]), "earned": Fraction(m["earned"])}
+                        )
+                        for m in entry["marks"]
+                    ]
+            check_version(found, VERSION, str(path))
+
+    def _line(self, key: str) -> str:
+        entry = {"version": VERSION, "key": key, "marks": list(map(asdict, self.marks[key]))}
+        return json.dumps(entry, default=str) + "\n"
+
+    def add(self, key: str, marks: Sequence[Mark]) -> None:
+        self.marks[key] = marks
+        with self.path.open("a", encoding="utf-8") as file:
+            file.write(self._line(key))
+
+    def keep_only(self, keys: Iterable[str]) -> None:
+        tables.save(self.path, "".join(map(self._line, sorted(self.marks.keys() & keys))))

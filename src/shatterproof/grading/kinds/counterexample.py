@@ -1,0 +1,198 @@
+"""A counterexample to a claim; and true or false, where "false" needs one."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import ClassVar
+
+from shatterproof.engines import Budget, Case, search
+from shatterproof.engines.witnesses import replay
+from shatterproof.grading.answers import Answer
+from shatterproof.grading.expressions import listed, students_fault, written
+from shatterproof.grading.isolation.sandbox import Sandbox
+from shatterproof.grading.kinds.literals import EXAMPLES, case_of
+from shatterproof.grading.kinds.question import Part, Question
+from shatterproof.grading.marks import Unsure, Wrong, counted
+from shatterproof.language.claims import declare, parse_claim
+from shatterproof.language.statements import Clause
+from shatterproof.language.terms import Const, walk
+from shatterproof.values.spelling import spell
+from shatterproof.values.work import metered
+from shatterproof.vocabulary import NAMESPACE
+
+_REPEATABLE = ("enumeration", "corpus", "z3")  # Hypothesis's draws depend on more than the seed
+_VERDICT = "holds"
+
+
+class Counterexample(Question):
+    SHOWN: ClassVar[tuple[str, ...]] = ("for", "given", "claim")
+    PRIVATE: ClassVar[tuple[str, ...]] = ("solution",)
+    PUBLIC = True
+    ALLOW = ("cube", "small_sets", "singletons", "thresholds", "intervals", "uniform")
+
+    @cached_property
+    def clause(self) -> Clause:
+        claim, given = self.settings.text("claim"), self.settings.texts("given")
+        with self.settings.blaming("for"):
+            variables = declare(self.settings.text("for"))
+        with self.settings.blaming("claim"):
+            return parse_claim(claim, NAMESPACE, variables, given, self.context.constants)
+
+    @property
+    def names(self) -> Sequence[str]:
+        return [v.name for v in self.clause.variables]
+
+    @property
+    def rules(self) -> list[str]:
+        given = " and ".join(self.settings.texts("given"))
+        claim = f"`{self.clause.declarations}`{f' with `{given}`' * bool(given)}"
+        terms = (term for whole in self.clause.terms for term in walk(whole))
+        named = {
+            t.name: t.value
+            for t in terms
+            if isinstance(t, Const) and t.name in self.variant.settled
+        }
+        return [
+            f"The claim: for all {claim}, `{self.settings.text('claim')}`.",
+            *(f"Here `{name} = {written(value)}`." for name, value in named.items()),
+            *(f"`{v.name}` is {EXAMPLES[v.range]}." for v in self.clause.variables),
+        ]
+
+    def _case(self, answer: Answer) -> Case:
+        terms = {}
+        for v in self.clause.variables:
+            try:
+                terms[v.name] = self.read(answer, v.name)
+            except Wrong as wrong:
+                raise Wrong(f"for {v.name}, {wrong}") from None
+        with students_fault():
+            return case_of(self.clause.variables, terms, self.context, self.clause.fixed_domain)
+
+    def refute(self, case: Case) -> str:
+        """Why the case is a counterexample, if it is one."""
+        clause, at = self.clause, (case.values, case.domain)
+        with students_fault("the claim has no value there: "):
+            for premise in clause.premises:
+                if objection := self.context.objection(premise, *at):
+                    raise Wrong(f"the claim is not about this case, since {objection}")
+            if not (objection := self.context.objection(clause.conclusion, *at)):
+                account = self.context.account(clause.conclusion, *at, holds=True)
+                raise Wrong(f"this is no counterexample, since {account}")
+        with metered(2 * self.context.steps):
+            if replay(clause, case) is None:
+                raise Unsure("the counterexample could not be confirmed by a second evaluation")
+        return objection
+
+    def check(self, answer: Answer) -> str:
+        return self.refute(self._case(answer))
+
+    def check_publicly(self, answer: Answer) -> str:
+        case = self._case(answer)
+        return self.refute(case) if self.public else f"read as {listed(case.values)}"
+
+    def parts(self, answer: Answer, sandbox: Sandbox) -> Iterator[Part]:
+        yield Part(
+            "answer", self.marks, self.given(answer, *self.names), lambda: self.check(answer)
+        )
+
+    def public_parts(self, answer: Answer, sandbox: Sandbox) -> Iterator[Part]:
+        given = self.given(answer, *self.names)
+        yield Part("answer", self.marks, given, lambda: self.check_publicly(answer))
+
+    @cached_property
+    def found(self) -> Case | None:
+        """The counterexample that a quick search finds."""
+        evidence = search(self.clause, Budget.of("quick", engines=_REPEATABLE))
+        return next((e.witness for e in evidence if e.witness), None)
+
+    @cached_property
+    def example(self) -> Case:
+        if "solution" in self.settings:
+            variables = self.clause.variables
+            table = self.settings.table("solution").only([v.name for v in variables])
+            terms = {v.name: self.term(v.name, {}, table) for v in variables}
+            with self.settings.blaming("solution"):
+                return case_of(variables, terms, self.context, self.clause.fixed_domain)
+        if self.found is None:
+            raise self.settings.error(
+                "solution", "a quick search finds no counterexample; give one"
+            )
+        return self.found
+
+    def solution(self) -> Answer:
+        return Answer("\n".join(f"{name} = {spell(x)}" for name, x in self.example.values.items()))
+
+    def echoes(self) -> Iterator[Answer]:
+        yield Answer("\n".join(f"{name} = {name}" for name in self.names))
+
+    def warnings(self) -> Iterator[str]:
+        if self.found:
+            yield f"`shatterproof falsify` answers it: {listed(self.found.values)}"
+
+
+class TrueOrFalse(Counterexample):
+    SHOWN = (*Counterexample.SHOWN, "marks_without_counterexample")
+    PRIVATE = ("solution", _VERDICT)
+    PUBLIC = False
+
+    @property
+    def names(self) -> Sequence[str]:
+        return [_VERDICT, *super().names]
+
+    @property
+    def rules(self) -> list[str]:
+        claim, *sorts = super().rules
+        marks = self.settings.amount("marks_without_counterexample", 0, self.marks)
+        alone = f"False without one earns {counted(marks, 'mark') if marks else 'nothing'}."
+        return [
+            claim,
+            f"`{_VERDICT}` is True or False. If False, give a counterexample; {alone}",
+            *sorts,
+        ]
+
+    @cached_property
+    def truth(self) -> bool:
+        with self.settings.blaming(_VERDICT):
+            return bool(
+                self.context.value(self.context.condition(self.settings.text(_VERDICT), {}))
+            )
+
+    def _verdict(self, answer: Answer) -> bool:
+        words = {text.lower().strip("\"'.") for text in answer.fields(self.names)[0][_VERDICT]}
+        if words and words <= {"true", "t", "yes"}:
+            return True
+        if words <= {"false", "f", "no"}:  # a counterexample alone says "false" clearly enough
+            return False
+        raise Wrong(f"{_VERDICT} must be True or False")
+
+    def check(self, answer: Answer) -> str:
+        if self._verdict(answer):
+            if self.truth:
+                return "the claim is true"
+            try:
+                objection = self.refute(self.example)
+            except Wrong as wrong:
+                raise self.settings.error("solution", str(wrong)) from None
+            raise Wrong(f"the claim is false: at {listed(self.example.values)}, {objection}")
+        try:  # a counterexample that replays is right, whatever the author believed
+            return super().check(answer)
+        except Wrong as wrong:
+            if self.truth:
+                raise Wrong(f"the claim is true; {wrong}") from None
+            said = bool(self.given(answer, _VERDICT))
+            earned = said * self.settings.amount("marks_without_counterexample", 0, self.marks)
+            raise Wrong(f"the claim is false, but {wrong}", earned) from None
+
+    def check_publicly(self, answer: Answer) -> str:
+        return "read as True" if self._verdict(answer) else super().check_publicly(answer)
+
+    def solution(self) -> Answer:
+        if not self.truth:
+            return Answer(f"{_VERDICT} = False\n{super().solution().block}")
+        if self.found:
+            raise self.settings.error(_VERDICT, f"the claim fails at {listed(self.found.values)}")
+        return Answer(f"{_VERDICT} = True")
+
+    def warnings(self) -> Iterator[str]:
+        yield from super().warnings()
+        if self.truth:
+            yield "`shatterproof falsify` finds no counterexample, which gives away that it is true"

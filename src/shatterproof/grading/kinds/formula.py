@@ -1,0 +1,109 @@
+"""A formula, compared by value over stated ranges."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any, ClassVar
+
+from shatterproof.grading.answers import Answer
+from shatterproof.grading.expressions import listed, shown, students_fault
+from shatterproof.grading.isolation.sandbox import Sandbox
+from shatterproof.grading.kinds.question import Part, Question
+from shatterproof.grading.marks import Unsure, Wrong, counted
+from shatterproof.grading.ranges import POINT, Grid, stated
+from shatterproof.language import build
+from shatterproof.language.terms import Term
+from shatterproof.values import numbers
+from shatterproof.values.errors import Undecided
+from shatterproof.values.work import metered
+from shatterproof.vocabulary import interpreter
+
+
+class Formula(Question):
+    SHOWN: ClassVar[tuple[str, ...]] = ("name", "over")
+    PRIVATE: ClassVar[tuple[str, ...]] = ("solution", "equals", "mistakes")
+    ALLOW = (
+        "sqrt", "exp", "e", "ln", "log2", "floor", "ceil", "abs", "min", "max", "binom",
+        "factorial", "sum", "prod", "range",
+    )  # fmt: skip
+
+    @cached_property
+    def name(self) -> str:
+        return self.settings.text("name", "answer")
+
+    @property
+    def names(self) -> Sequence[str]:
+        return [self.name]
+
+    @cached_property
+    def grid(self) -> Grid:
+        return POINT.extended(self.settings.table("over"), self.context)
+
+    @property
+    def rules(self) -> list[str]:
+        return [f"`{self.name}` is compared by value for `{stated(self.settings.table('over'))}`."]
+
+    def values(self, answer: Answer) -> Iterator[Any]:
+        """The student's formula in each case. One budget covers them all."""
+        term = self.read(answer, self.name, self.grid.variables)
+        if not term.sort.is_number:
+            raise Wrong(f"{self.name} must be a number, but {build.describe(term)}")
+        run, left = interpreter().prepare(term), self.context.steps // 10
+        for case in self.grid.cases:
+            with students_fault(f"at {listed(case)} it has no value: "), metered(left) as meter:
+                value = run(dict(case))
+            left = meter.left
+            yield value
+
+    def table(self, term: Term) -> list[Any]:
+        """The author's formula in each case."""
+        return [self.context.value(term, case) for case in self.grid.cases]
+
+    @cached_property
+    def truth(self) -> list[Any]:
+        key = "equals" if "equals" in self.settings else "solution"
+        with self.settings.blaming(key):
+            return self.table(self.term(key, self.grid.variables))
+
+    def check(self, answer: Answer) -> str:
+        tie = None
+        for case, truth, value in zip(
+            self.grid.cases, self.truth, self.values(answer), strict=True
+        ):
+            try:
+                if numbers.compare(value, truth):
+                    reason = f"at {listed(case)} it gives {shown(value)}, not {shown(truth)}"
+                    raise self._diagnosis(answer, reason)
+            except Undecided:
+                tie = tie or case
+        if tie is not None:
+            raise Unsure(f"it differs nowhere, but at {listed(tie)} equality could not be shown")
+        return f"it has the right value in {counted(len(self.truth), 'case')}"
+
+    def _diagnosis(self, answer: Answer, reason: str) -> Wrong:
+        for mistake in self.settings.tables("mistakes"):
+            mistake.only(("answer", "reason", "marks"))
+            with mistake.blaming("answer"):
+                known = self.table(self.term("answer", self.grid.variables, mistake))
+            try:
+                if not any(map(numbers.compare, self.values(answer), known)):
+                    earned = mistake.amount("marks", 0, self.marks)
+                    return Wrong(f"{reason}. {mistake.text('reason')}", earned)
+            except (Wrong, Undecided):
+                continue
+        return Wrong(reason)
+
+    def check_publicly(self, answer: Answer) -> str:
+        return f"it has a value in each of {counted(len(list(self.values(answer))), 'case')}"
+
+    def parts(self, answer: Answer, sandbox: Sandbox) -> Iterator[Part]:
+        yield Part(self.name, self.marks, self.given(answer, self.name), lambda: self.check(answer))
+
+    def public_parts(self, answer: Answer, sandbox: Sandbox) -> Iterator[Part]:
+        given = self.given(answer, self.name)
+        yield Part(self.name, self.marks, given, lambda: self.check_publicly(answer))
+
+    def solution(self) -> Answer:
+        return Answer(f"{self.name} = {self.settings.text('solution')}")
+
+    def echoes(self) -> Iterator[Answer]:
+        yield Answer(f"{self.name} = {self.settings.text('equals', self.name)}")

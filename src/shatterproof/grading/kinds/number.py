@@ -1,0 +1,187 @@
+"""A number, and perhaps a witness to it: a VC dimension and a set that is shattered."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from shatterproof.grading.answers import Answer
+from shatterproof.grading.expressions import shown, students_fault
+from shatterproof.grading.isolation.sandbox import Sandbox
+from shatterproof.grading.kinds.literals import EXAMPLES, value_of
+from shatterproof.grading.kinds.question import Part, Question
+from shatterproof.grading.marks import Wrong
+from shatterproof.grading.ranges import members
+from shatterproof.grading.settings import Settings
+from shatterproof.language import build
+from shatterproof.language.sorts import RANGES, Variable
+from shatterproof.language.terms import Call, Fold, walk
+from shatterproof.values import numbers
+from shatterproof.values.errors import OutOfReach, Undecided
+from shatterproof.values.spelling import spell
+from shatterproof.values.work import metered
+
+
+class Number(Question):
+    SHOWN = ("name", "within", "witness")
+    PRIVATE = ("solution", "mistakes")
+
+    @cached_property
+    def number(self) -> Variable:
+        return Variable(self.settings.text("name", "answer"), "Real")
+
+    @cached_property
+    def asked(self) -> Settings:
+        keys = ("name", "sort", "marks", "check", "solution", "among")
+        return self.settings.table("witness").only(keys)
+
+    @cached_property
+    def witness(self) -> Variable | None:
+        if "witness" not in self.settings:
+            return None
+        if (sort := self.asked.text("sort", "Subset")) not in RANGES:
+            raise self.asked.error("sort", f"the sorts are {', '.join(RANGES)}")
+        return Variable(self.asked.text("name"), sort)
+
+    @property
+    def names(self) -> Sequence[str]:
+        return [v.name for v in (self.number, self.witness) if v]
+
+    @property
+    def own_marks(self) -> Fraction:
+        return self.marks + (self.asked.amount("marks") if self.witness else 0)
+
+    @property
+    def rules(self) -> list[str]:
+        within = self.settings.text("within", "")
+        kind = f"a number, to within {within}" if within else "an exact number"
+        rules = [f"`{self.number.name}` is {kind}."]
+        return rules + [f"`{v.name}` is {EXAMPLES[v.range]}." for v in [self.witness] if v]
+
+    @cached_property
+    def truth(self) -> Any:
+        with self.settings.blaming("solution"):
+            return value_of(self.number, self.term("solution"), self.context)
+
+    @cached_property
+    def example(self) -> Any:
+        """The author's witness, or the first of `among` that passes."""
+        assert self.witness
+        if "among" not in self.asked:
+            with self.asked.blaming("solution"):
+                return value_of(self.witness, self.term("solution", {}, self.asked), self.context)
+        with self.asked.blaming("among"):
+            for option in members(self.context, self.term("among", {}, self.asked)):
+                if not self._objection(self.truth, option):
+                    return option
+        raise self.asked.error("among", "none of these passes the check")
+
+    def _value(self, answer: Answer, v: Variable) -> Any:
+        with students_fault():
+            return value_of(v, self.read(answer, v.name), self.context)
+
+    def _objection(self, number: Any, witness: Any) -> str:
+        values = zip(self.names, (number, witness), strict=True)
+        scope = {name: build.constant(value, name) for name, value in values}
+        checks = (self.context.condition(text, scope) for text in self.asked.texts("check", None))
+        return next(filter(None, (self.context.objection(check, {}) for check in checks)), "")
+
+    def _is(self, value: Any, target: Any) -> bool:
+        if "within" not in self.settings:
+            return numbers.compare(value, target) == 0
+        gap = numbers.absolute(numbers.subtract(value, target))
+        return numbers.compare(gap, self.context.value(self.term("within"))) <= 0
+
+    def _check_number(self, answer: Answer) -> str:
+        truth, value, name = self.truth, self._value(answer, self.number), self.number.name
+        if self._is(value, truth):
+            return f"{name} is {shown(truth)}"
+        reason = f"{name} is {shown(truth)}, not {shown(value)}"
+        if self.witness:
+            reason += f"; one witness is {self.witness.name} = {shown(self.example)}"
+            reason += self._shortfall(answer, value)
+        for mistake in self.settings.tables("mistakes"):
+            mistake.only(("answer", "reason", "marks"))
+            if self._is(value, self.context.value(self.term("answer", {}, mistake))):
+                earned = mistake.amount("marks", 0, self.marks)
+                raise Wrong(f"{reason}. {mistake.text('reason')}", earned)
+        raise Wrong(reason)
+
+    def _shortfall(self, answer: Answer, value: Any) -> str:
+        """Why the student's own witness does not bear out their number, if that is cheap to say."""
+        try:
+            if (
+                self.given(answer, self.names[1])
+                and numbers.compare(value, numbers.add(self.truth, 2)) <= 0
+            ):
+                with metered(self.context.steps // 10):
+                    self._check_witness(answer, value)
+        except Wrong as wrong:
+            return f". For your {self.names[1]}, {wrong}"
+        except (Undecided, OutOfReach):
+            pass
+        return ""
+
+    def _check_witness(self, answer: Answer, number: Any) -> str:
+        assert self.witness
+        value = self._value(answer, self.witness)
+        with students_fault():
+            objection = self._objection(number, value)
+        if objection:
+            raise Wrong(objection)
+        return f"{' and '.join(self.asked.texts('check'))} is true"
+
+    def parts(self, answer: Answer, sandbox: Sandbox) -> Iterator[Part]:
+        name = self.number.name
+        yield Part(name, self.marks, self.given(answer, name), lambda: self._check_number(answer))
+        if v := self.witness:
+
+            def check() -> str:
+                # If the author's own witness fails, the fault is not the student's.
+                with self.asked.blaming("check"):
+                    if objection := self._objection(self.truth, self.example):
+                        raise self.asked.error("solution", objection)
+                return self._check_witness(answer, self.truth)
+
+            yield Part(v.name, self.asked.amount("marks"), self.given(answer, v.name), check)
+
+    def public_parts(self, answer: Answer, sandbox: Sandbox) -> Iterator[Part]:
+        def check(v: Variable) -> str:
+            value = self._value(answer, v)
+            if self.public and v == self.witness:  # against the student's own number
+                return self._check_witness(answer, self._value(answer, self.number))
+            return f"read as {shown(value)}"
+
+        for v in filter(None, (self.number, self.witness)):
+            marks = self.marks if v == self.number else self.asked.amount("marks")
+            yield Part(v.name, marks, self.given(answer, v.name), lambda v=v: check(v))  # type: ignore[misc]
+
+    def redacted(self) -> dict[str, Any]:
+        if not self.witness:
+            return {}
+        keys = ("name", "sort", "marks", *(["check"] * self.public))
+        return {"witness": {k: v for k, v in self.asked.entries.items() if k in keys}}
+
+    def solution(self) -> Answer:
+        rational = isinstance(self.truth, int | Fraction)
+        texts = [spell(self.truth) if rational else self.settings.text("solution")]
+        texts += [spell(self.example)] if self.witness else []
+        return Answer("\n".join(map(" = ".join, zip(self.names, texts, strict=True))))
+
+    @property
+    def _computed(self) -> bool:
+        """Whether the solution is a quantity of the vocabulary, not just arithmetic."""
+        terms = walk(self.term("solution"))
+        return any(
+            isinstance(t, Fold)
+            or (isinstance(t, Call) and not all(arg.sort.is_number for arg in t.args))
+            for t in terms
+        )
+
+    def echoes(self) -> Iterator[Answer]:
+        if self._computed:
+            yield Answer(f"{self.number.name} = {self.settings.text('solution')}")
+
+    def warnings(self) -> Iterator[str]:
+        if self._computed:
+            yield f"`shatterproof eval` answers it: {self.settings.text('solution')}"

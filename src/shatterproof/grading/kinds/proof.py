@@ -1,0 +1,167 @@
+"""A proof, checked step by step against the author's goal, with marks for the milestones."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from fractions import Fraction
+from functools import cache, cached_property
+from typing import Any
+
+from shatterproof.grading.answers import MAX_ANSWER, Answer
+from shatterproof.grading.expressions import shown, students_fault
+from shatterproof.grading.isolation.sandbox import Sandbox
+from shatterproof.grading.kinds.question import Part, Question
+from shatterproof.grading.marks import NONE, Unsure, Wrong, counted, figure, shorten
+from shatterproof.language.claims import declare, parse_claim, scope_of
+from shatterproof.language.source import suggest
+from shatterproof.language.statements import Clause, Statement
+from shatterproof.language.terms import Term
+from shatterproof.proofs import ProofReport, check_proof
+from shatterproof.proofs.hints import ALIASES
+from shatterproof.proofs.report import PROVED, REFUTED, UNJUSTIFIED
+from shatterproof.proofs.script import read_script
+from shatterproof.proofs.trusted.laws import CITED
+from shatterproof.smt.solver import CLOCK
+from shatterproof.theorems import collection
+from shatterproof.vocabulary import NAMESPACE
+
+
+@cache
+def _library() -> Mapping[str, Statement]:
+    return {statement.id: statement for statement in collection()}
+
+
+class Proof(Question):
+    SHOWN = ("for", "given", "show", "lemmas")
+    PRIVATE = ("solution", "milestones")
+    PUBLIC = True
+
+    @cached_property
+    def goal(self) -> Clause:
+        with self.settings.blaming("for"):
+            variables = declare(self.settings.text("for", ""))
+        with self.settings.blaming("show"):
+            given = self.settings.texts("given")
+            goal = parse_claim(self.settings.text("show"), NAMESPACE, variables, given)
+        return replace(goal, variables=variables)
+
+    @cached_property
+    def lemmas(self) -> list[str]:
+        for name in (names := self.settings.texts("lemmas")):
+            if name not in (known := (*ALIASES, *CITED, *_library())):
+                raise self.settings.error("lemmas", f"there is no {name}{suggest(name, known)}")
+        return names
+
+    @cached_property
+    def milestones(self) -> list[tuple[str, Term, Fraction]]:
+        found, scope = [], scope_of(self.goal.variables)
+        for table in self.settings.tables("milestones"):
+            (claim,) = self.conditions("claim", scope, table.only(("claim", "marks")))
+            found.append((table.text("claim"), claim, table.amount("marks")))
+        if found and sum(marks for *_, marks in found) >= self.marks:
+            raise self.settings.error("milestones", "together they must be worth less than `marks`")
+        return found
+
+    @property
+    def rules(self) -> list[str]:
+        may = "".join(f"`{name}`, " for name in self.lemmas)
+        return [
+            "Write the steps under the goal, one on a line. A chain goes on with `<=` or `==`.",
+            f"After `by` you may cite {may}definitions and your own named lines, but no "
+            f"{'other ' * bool(may)}theorem.",
+        ]
+
+    @cached_property
+    def header(self) -> list[str]:
+        declared = [f"for {self.goal.declarations}"] * bool(self.goal.variables)
+        given = [f"given {text}" for text in self.settings.texts("given")]
+        return [
+            " ".join(line.split())
+            for line in (*declared, *given, f"show {self.settings.text('show')}")
+        ]
+
+    @property
+    def blank(self) -> Answer:
+        return Answer("\n".join([*self.header, "", ""]))
+
+    def _written(self, answer: Answer) -> str:
+        """The whole block, unless it holds nothing but the goal as it was handed out."""
+        goal = {"".join(line.split()) for line in ("", *self.header)}
+        return answer.block * any("".join(line.split()) not in goal for line in answer.lines)
+
+    def _report(self, text: str, milestones: list[Term]) -> ProofReport:
+        goal, lemmas = self.goal, self.lemmas
+        if len(text) > MAX_ANSWER:
+            raise Wrong(f"the proof is too long: the limit is {MAX_ANSWER:,} characters")
+        with students_fault():
+            return check_proof(
+                text, library=_library(), goal=goal, allowed=lemmas, milestones=milestones
+            )
+
+    def _check(self, answer: Answer, milestones: list[tuple[str, Term, Fraction]]) -> str:
+        report = self._report("\n".join(answer.lines), [claim for _, claim, _ in milestones])
+        if report.verdict == PROVED:
+            return f"it is proved, in {counted(len(report.steps), 'step')}"
+        if report.clock:
+            raise Unsure(CLOCK)
+        reached = [m for m, yes in zip(milestones, report.reached, strict=False) if yes]
+        earned = sum((marks for *_, marks in reached), NONE)
+        bad = [step for step in report.steps if step.status != PROVED]
+        # A false line, or a result that was ruled out, is wrong whatever the rest may be.
+        fault = next(
+            (s for s in bad if s.status == REFUTED or "may not be cited" in s.reason), None
+        )
+        step = fault or next(iter(bad), None)
+        reason = f"line {step.line}, {shorten(step.text)}: {step.reason}" if step else report.reason
+        if step and step.witness and step.witness.sides:
+            reason += ", where " + " and ".join(
+                f"{s.text} is {shown(s.value)}" for s in step.witness.sides
+            )
+        reason += "".join(f". Reached, for {figure(marks)}: {text}" for text, _, marks in reached)
+        bare = report.verdict == UNJUSTIFIED and len(report.steps) == 1
+        raise (Wrong if fault or bare else Unsure)(reason, earned)
+
+    def parts(self, answer: Answer, sandbox: Sandbox) -> Iterator[Part]:
+        milestones = self.milestones
+        yield Part(
+            "proof", self.marks, self._written(answer), lambda: self._check(answer, milestones)
+        )
+
+    def public_parts(self, answer: Answer, sandbox: Sandbox) -> Iterator[Part]:
+        def check() -> str:
+            if self.public:
+                return self._check(answer, [])
+            with students_fault():
+                read_script("\n".join(answer.lines))
+            return "its lines are laid out as a proof"
+
+        yield Part("proof", self.marks, self._written(answer), check)
+
+    def _gist(self, part: Part, text: str) -> Any:
+        lines = filter(str.strip, text.split("\n"))
+        return [
+            (len(line) - len(line.lstrip()), super(Proof, self)._gist(part, line)) for line in lines
+        ]
+
+    def solution(self) -> Answer:
+        return Answer("\n".join([*self.header, "", self.settings.text("solution").strip("\n")]))
+
+    @cached_property
+    def shortcut(self) -> str:
+        """A single line that the checker accepts as the whole proof, if there is one."""
+        lines = ("qed", *(f"qed by {name}" for name in self.lemmas))
+        return next((line for line in lines if self._report(line, []).verdict == PROVED), "")
+
+    def echoes(self) -> Iterator[Answer]:
+        if self.shortcut != "qed":  # otherwise it is a proof, and the author is warned
+            yield Answer(self.settings.text("show"))
+
+    def warnings(self) -> Iterator[str]:
+        if self.shortcut:
+            yield f"the goal closes in one step: `{self.shortcut}` earns full marks"
+        for name in self.lemmas:
+            if "cannot be cited" in (reason := self._report(f"qed by {name}", []).reason):
+                yield reason
+        report = self._report(self.solution().block, [claim for _, claim, _ in self.milestones])
+        for (text, *_), reached in zip(self.milestones, report.reached, strict=True):
+            if not reached:
+                yield f"the solution does not reach the milestone {text}"

@@ -1,0 +1,247 @@
+"""What every kind of question has in common, prose for a person included."""
+
+import hashlib
+import json
+import math
+import re
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, ClassVar
+
+from shatterproof.grading.answers import MAX_ANSWER, Answer
+from shatterproof.grading.clock import OutOfTime, at_most
+from shatterproof.grading.expressions import ALLOWABLE, students_fault
+from shatterproof.grading.isolation.sandbox import Sandbox
+from shatterproof.grading.marks import (
+    BLANK,
+    NONE,
+    PENDING,
+    RIGHT,
+    WRONG,
+    Mark,
+    Unsure,
+    Wrong,
+    shorten,
+)
+from shatterproof.grading.settings import AuthorError, Settings
+from shatterproof.grading.variants import Variant
+from shatterproof.language.parser import Scope
+from shatterproof.language.source import suggest
+from shatterproof.language.terms import Term
+from shatterproof.values.errors import OutOfReach, Undecided
+
+PROSE = "prose"
+REVIEW_VERSION = 1
+
+_COMMON = ("id", "kind", "title", "text", "marks", "allow", "public", "steps")
+_NO_EXPRESSIONS = ("id", "kind", "title", "text", "says", "name", "function", "for", "arguments")
+
+
+@dataclass(frozen=True)
+class Part:
+    """Marks that are decided together. `check` returns why they are earned, or raises why not."""
+
+    name: str
+    marks: Fraction
+    answer: str  # empty if none was given
+    check: Callable[[], str]
+
+
+class Question:
+    """One variant of a question. This class alone is the kind that has nothing but prose.
+
+    A handout holds the keys in SHOWN, those in CHECKS if the question is public, and never those
+    in PRIVATE. So only `parts`, `solution` and what they call may read a private key.
+    """
+
+    SHOWN: ClassVar[tuple[str, ...]] = ()
+    CHECKS: ClassVar[tuple[str, ...]] = ()
+    PRIVATE: ClassVar[tuple[str, ...]] = ("solution",)
+    PUBLIC: ClassVar[bool] = False
+    ALLOW: ClassVar[tuple[str, ...]] = ()
+
+    def __init__(self, settings: Settings, variant: Variant) -> None:
+        keys = (*_COMMON, *self.SHOWN, *self.CHECKS, *self.PRIVATE, PROSE, "explanation")
+        self.settings, self.variant, self.context = settings.only(keys), variant, variant.context
+        self.id, self.text = settings.text("id"), settings.text("text").strip()
+        self.title = " ".join(settings.text("title", "").split())
+        self.marks = settings.amount("marks")
+        self.public = settings.flag("public", self.PUBLIC)
+        self.allowed = settings.texts("allow", self.ALLOW)
+        for name in self.allowed:
+            if name not in (known := (*ALLOWABLE, *self.context.constants)):
+                raise settings.error("allow", f"there is no {name}{suggest(name, known)}")
+        self.prose = None
+        if PROSE in settings:
+            self.prose = settings.table(PROSE).only(("text", "marks", "solution"))
+
+    # What a kind defines.
+
+    @property
+    def names(self) -> Sequence[str]:
+        """The names that the student gives values to."""
+        return ()
+
+    @property
+    def rules(self) -> list[str]:
+        """What the sheet says about how the answer is checked."""
+        return []
+
+    @property
+    def blank(self) -> Answer:
+        return Answer("\n".join(f"{name} = " for name in self.names))
+
+    @property
+    def own_marks(self) -> Fraction:
+        """The marks that the checker gives."""
+        return NONE if type(self) is Question else self.marks
+
+    def parts(self, answer: Answer, sandbox: Sandbox) -> Iterator[Part]:
+        yield from ()
+
+    def public_parts(self, answer: Answer, sandbox: Sandbox) -> Iterator[Part]:
+        """The check of the answer's form and, if the question is public, of more."""
+        yield from ()
+
+    def solution(self) -> Answer:
+        return Answer()
+
+    def echoes(self) -> Iterator[Answer]:
+        """Answers that hand the question back, and must earn nothing."""
+        yield from ()
+
+    def warnings(self) -> Iterator[str]:
+        """What the author should know before handing the question out."""
+        yield from ()
+
+    # What all kinds share.
+
+    @cached_property
+    def prose_marks(self) -> Fraction:
+        if type(self) is Question:
+            return self.marks + (self.prose.amount("marks") if self.prose else 0)
+        return self.prose.amount("marks") if self.prose else NONE
+
+    @property
+    def possible(self) -> Fraction:
+        return self.own_marks + self.prose_marks
+
+    @property
+    def seconds(self) -> int:
+        """When the clock stops the checking of one part. The steps run out long before."""
+        return 60 + self.context.steps // 200_000
+
+    def mark(
+        self, answer: Answer, sandbox: Sandbox, *, public: bool = False, deadline: float = math.inf
+    ) -> list[Mark]:
+        parts = [*(self.public_parts if public else self.parts)(answer, sandbox)]
+        if self.prose_marks:
+            check = (lambda: "a person will read this") if public else _leave_to_a_person
+            parts.append(Part(PROSE, self.prose_marks, answer.prose.strip(), check))
+        astray = "\n".join(filter(None, [answer.stray, self._unnamed(answer)]))
+        cut = len(answer.block) > MAX_ANSWER
+        return [self._decide(part, astray, cut, deadline) for part in parts]
+
+    def _unnamed(self, answer: Answer) -> str:
+        return answer.fields(self.names)[1] if self.names else ""
+
+    def _decide(self, part: Part, astray: str, cut: bool, deadline: float) -> Mark:
+        earned, status = NONE, PENDING
+        try:
+            if part.answer:
+                with at_most(min(self.seconds, deadline - time.monotonic())):
+                    reason = part.check()
+                earned, status = part.marks, RIGHT
+            elif astray:
+                reason = "no answer is in its place, but there is other writing under the question"
+            elif cut and part.name != PROSE:
+                status, reason = WRONG, f"the block is cut off at {MAX_ANSWER:,} characters"
+            else:
+                status, reason = BLANK, "no answer was given"
+        except Wrong as wrong:
+            earned, status, reason = wrong.earned, WRONG, str(wrong)
+        except Unsure as unsure:
+            earned, reason = unsure.earned, str(unsure)
+        except (Undecided, OutOfReach, OutOfTime) as error:
+            reason = f"the checker could not decide: {error}"
+        except AuthorError as error:
+            reason = f"the assignment is at fault: {error}"
+        except Exception as error:  # our own bug must cost neither this student nor the others
+            reason = f"the checker failed: {type(error).__name__}: {shorten(str(error))}"
+        text = part.answer or astray
+        key = review_key(self.id, part.name, self.variant.drawn, self._gist(part, text))
+        variant = ", ".join(self.variant.drawn)
+        return Mark(self.id, part.name, part.marks, earned, status, reason, text, key, variant)
+
+    def _gist(self, part: Part, text: str) -> Any:
+        """An answer without the differences that mean nothing."""
+        text = " ".join(text.split())
+        return text if part.name == PROSE else re.sub(r"(?<=\W) | (?=\W)", "", text)
+
+    def given(self, answer: Answer, *names: str) -> str:
+        """The lines of the block that give these names a value."""
+        fields, _ = answer.fields(self.names)
+        return "\n".join(f"{name} = {text}" for name in names for text in fields[name])
+
+    def read(self, answer: Answer, name: str, variables: Scope | None = None) -> Term:
+        """The student's expression for a name."""
+        texts = answer.fields(self.names)[0][name]
+        if len(texts) != 1:
+            raise Wrong(f"{'more than one value' if texts else 'no value'} is given")
+        if len(answer.block) > MAX_ANSWER and " ".join(answer.block.split()).endswith(texts[0]):
+            raise Wrong(f"the answer is too long: the limit is {MAX_ANSWER:,} characters")
+        with students_fault():
+            return self.context.answer(texts[0], self.allowed, variables)
+
+    def term(
+        self, key: str, variables: Scope | None = None, within: Settings | None = None
+    ) -> Term:
+        """The author's expression under a key."""
+        settings = within or self.settings
+        with settings.blaming(key):
+            return self.context.term(settings.text(key), variables)
+
+    def conditions(self, key: str, variables: Scope, within: Settings | None = None) -> list[Term]:
+        settings = within or self.settings
+        with settings.blaming(key):
+            return [self.context.condition(text, variables) for text in settings.texts(key, None)]
+
+    def handed_out(self) -> dict[str, Any]:
+        """The question's table as a student may see it."""
+        keys = (*_COMMON, *self.SHOWN, *(self.CHECKS if self.public else ()))
+        table = {key: value for key, value in self.settings.entries.items() if key in keys}
+        table |= self.redacted()
+        if self.prose:
+            table[PROSE] = {k: v for k, v in self.prose.entries.items() if k != "solution"}
+        # A value is handed out only if an expression that is handed out mentions it.
+        needed, let = set(_words(table)).difference(self.names), {}
+        for name, entry in reversed(list(self.variant.settled.items())):
+            if name in needed:
+                needed.update(_words(entry))
+                let[name] = entry
+        return table | {"let": dict(reversed(let.items())), "steps": self.context.steps}
+
+    def redacted(self) -> dict[str, Any]:
+        """The keys that are handed out only in part."""
+        return {}
+
+
+def _words(entry: Any) -> Iterator[str]:
+    if isinstance(entry, dict):
+        entry = [value for key, value in entry.items() if key not in _NO_EXPRESSIONS]
+    if isinstance(entry, list):
+        yield from (word for item in entry for word in _words(item))
+    else:
+        yield from re.findall(r"\w+", str(entry))
+
+
+def _leave_to_a_person() -> str:
+    raise Unsure("prose is marked by a person")
+
+
+def review_key(*identity: Any) -> str:
+    """Stored in review.csv, so it must never change. The prefix is that file's version."""
+    return f"v{REVIEW_VERSION}-{hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:16]}"

@@ -1,0 +1,96 @@
+"""Mark one student's work: first whose variant it is, then each question on its own."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from shatterproof.grading.answers import Answer
+from shatterproof.grading.assignment import Assignment, Paper
+from shatterproof.grading.handouts import file_name
+from shatterproof.grading.isolation.sandbox import Sandbox
+from shatterproof.grading.kinds.question import Question, review_key
+from shatterproof.grading.marks import NONE, PENDING, Mark, printable
+from shatterproof.grading.platforms.rosters import Student
+from shatterproof.grading.sheets import Sheet, program_for
+from shatterproof.grading.submissions import Work
+from shatterproof.grading.variants import EVERYONE, folded
+from shatterproof.smt.solver import CLOCK
+
+SHEET = "sheet"  # in the place of a question, for what concerns them all
+ACCEPT, OWN = "accept", "own"  # what a person may say of a stamp that does not match
+
+
+@dataclass(frozen=True)
+class Job:
+    """Some work, and whose variant it answers."""
+
+    work: Work
+    variant: str
+
+
+def answers_in(work: Work, paper: Paper) -> Iterator[tuple[Question, Answer]]:
+    sheet = work.sheet or Sheet("", "", {})
+    for question in paper.questions:
+        yield question, sheet.answer(question, program_for(question, work.programs))
+
+
+def whole_sheet(
+    assignment: Assignment, work: Work, student: Student, part: str, reason: str
+) -> Mark:
+    """All of a student's marks, waiting for a person."""
+    key = review_key(SHEET, part, folded(student.id), work.digest)
+    return Mark(SHEET, part, assignment.paper().possible, NONE, PENDING, reason, key=key)
+
+
+def job_for(
+    assignment: Assignment, work: Work, group: Sequence[Student], verdicts: Mapping[str, str]
+) -> tuple[Job | None, Mark | None]:
+    """What can be marked, and what a person has to decide first. `verdicts` are by review key."""
+    student, sheet = group[0], work.sheet
+    if work.trouble:
+        return None, whole_sheet(assignment, work, student, "files", work.trouble)
+    if sheet is None:
+        return Job(work, student.id), None
+    named = sheet.student or student.id
+    ids = {EVERYONE}.union(*({*person.ids, folded(person.name)} for person in group))
+    if not sheet.stamp and not assignment.varies:
+        return Job(work, named), None
+    if not sheet.stamp:
+        problem = "the sheet has no stamp"
+    elif sheet.stamp != assignment.paper(named).stamp:
+        problem = (
+            "the stamp has been altered, or the secret or the variants changed after the handout"
+        )
+    elif folded(named) not in ids and folded(file_name(named)) not in ids:
+        problem = f"the sheet was handed out to {named}, but submitted by {student.id}"
+    else:
+        return Job(work, named), None
+    reason = (
+        f'{problem}. Decide "{ACCEPT}" to mark it as the variant of {named}, "{OWN}" to mark it as '
+        f"that of {student.id}, or give marks for the whole sheet"
+    )
+    doubt = whole_sheet(assignment, work, student, "stamp", printable(reason))
+    variant = {ACCEPT: named, OWN: student.id}.get(verdicts.get(doubt.key, ""))
+    return (Job(work, variant) if variant else None), doubt
+
+
+@dataclass
+class Marker:
+    """Many students give the same answer to the same variant, which is then checked once."""
+
+    assignment: Assignment
+    sandbox: Sandbox
+    _known: dict[tuple[Question, Answer], list[Mark]] = field(default_factory=dict)
+
+    def marks(self, job: Job) -> list[Mark]:
+        found = []
+        for question, answer in answers_in(job.work, self.assignment.paper(job.variant)):
+            marks = self._known.get((question, answer)) or question.mark(answer, self.sandbox)
+            self._known[question, answer] = marks
+            found += marks
+        return found
+
+
+def is_final(marks: Sequence[Mark]) -> bool:
+    """Whether another run would give the same marks. After a clock or a failed start it may not."""
+    passing = (CLOCK, "could not start", "the checker failed")
+    return not any(m.status == PENDING and cause in m.reason for m in marks for cause in passing)

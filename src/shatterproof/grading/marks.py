@@ -1,0 +1,60 @@
+"""What a part of a question can come to: right, wrong with the reason, or a person's to decide."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+
+RIGHT, WRONG, BLANK, PENDING, REVIEWED = "right", "wrong", "blank", "pending", "reviewed"
+NONE = Fraction(0)
+
+
+class Wrong(Exception):
+    """The answer is wrong, for a reason that the student can check."""
+
+    def __init__(self, reason: str, earned: Fraction = NONE) -> None:
+        super().__init__(reason)
+        self.earned = earned
+
+
+class Unsure(Exception):
+    """The checker cannot decide. `earned` is what is certain already."""
+
+    def __init__(self, reason: str, earned: Fraction = NONE) -> None:
+        super().__init__(reason)
+        self.earned = earned
+
+
+@dataclass(frozen=True)
+class Mark:
+    question: str
+    part: str
+    possible: Fraction
+    earned: Fraction
+    status: str
+    reason: str
+    answer: str = ""
+    key: str = ""  # the same for the same answer to the same variant; a decision is filed under it
+    variant: str = ""  # the values that were drawn for this student
+    comment: str = ""
+
+    @property
+    def pending(self) -> Fraction:
+        return self.possible - self.earned if self.status == PENDING else NONE
+
+
+def figure(marks: Fraction | int) -> str:
+    """Marks as a gradebook takes them: a decimal of at most four places."""
+    return f"{Decimal(round(marks * 10_000)).scaleb(-4).normalize():f}"
+
+
+def counted(n: Fraction | int, noun: str) -> str:
+    return f"{figure(n)} {noun}{'s' * (n != 1)}"
+
+
+def shorten(text: str, most: int = 200) -> str:
+    return text if len(text) <= most else f"{text[:most]}... [cut]"
+
+
+def printable(text: str) -> str:
+    """Someone else's text, without the control characters that a terminal would obey."""
+    return "".join(c if c.isprintable() or c in "\n\t" else "?" for c in text)

@@ -1,0 +1,121 @@
+"""Who is in the course: a list of ids, or a gradebook exported from a platform."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from shatterproof.grading import tables
+from shatterproof.grading.tables import Table, from_text, label
+from shatterproof.grading.variants import EVERYONE, folded
+from shatterproof.values.errors import InputError
+
+# Columns that can name a student, the best first. Canvas's "Student" is a name, and yields to "ID".
+_IDS = (
+    "id", "studentid", "sid", "userid", "netid", "username", "login", "loginid", "sisloginid",
+    "studentnumber", "sisuserid", "idnumber", "email", "emailaddress", "mail", "student",
+)  # fmt: skip
+_NAMES = ("name", "fullname", "studentname", "student")
+_NOT_STUDENTS = ("pointspossible", "studenttest", "teststudent")
+PARTICIPANT = re.compile(
+    r"[^\W\d][^\d,;\t]{2,30}(\d+)"
+)  # Moodle's "Participant 12", in any language
+_MOODLE = ("identifier", "id", "identifiant", "identificador", "identificativo", "kennung")
+
+
+@dataclass(frozen=True)
+class Student:
+    id: str
+    name: str = ""
+    aliases: tuple[str, ...] = ()  # other ids, such as an email address
+
+    @property
+    def ids(self) -> set[str]:
+        return {folded(each) for each in (self.id, *self.aliases) if each}
+
+
+@dataclass(frozen=True)
+class Roster:
+    students: Sequence[Student] = ()
+    table: Table = field(default_factory=lambda: Table([], []))
+    rows: Sequence[Sequence[str]] = ()  # one for each student
+
+    @property
+    def is_moodle(self) -> bool:
+        return _is_worksheet(self.table)
+
+    @property
+    def is_canvas(self) -> bool:
+        return [label(cell) for cell in self.table.header[:2]] == ["student", "id"] and bool(
+            self.table.columns("section")
+        )
+
+
+def _is_worksheet(table: Table) -> bool:
+    participants = (PARTICIPANT.fullmatch(row[0].strip()) for _, row in table.rows)
+    return len(table.header) >= 7 and label(table.header[0]) in _MOODLE and all(participants)
+
+
+def _is_header(row: Sequence[str]) -> bool:
+    return any(label(cell) in (*_IDS, *_NAMES, _MOODLE[0]) for cell in row) or (
+        len(row) >= 7 and label(row[0]) in _MOODLE
+    )
+
+
+def checked_id(id: str, place: str) -> str:
+    id = " ".join(id.split())
+    if not id or len(id) > 200 or not id.isprintable():
+        raise InputError(f"{place}: an id is one line of text, of 1 to 200 characters")
+    if folded(id) == EVERYONE:
+        raise InputError(f'{place}: "{EVERYONE}" is kept for the handout that all may use')
+    if re.fullmatch(r"\d[.,]\d+E\+\d+", id):
+        raise InputError(
+            f"{place}: a spreadsheet has rounded the id {id}; format the column as text"
+        )
+    return id
+
+
+def read(path: Path) -> Roster:
+    table = tables.read(path, _is_header)
+    if not table.header and any(
+        re.search(r"[;\t]", row[0]) or any(row[1:]) for _, row in table.rows
+    ):
+        raise InputError(
+            f"{path}: name the column that identifies a student `id`, `sid` or `email`"
+        )
+    worksheet = _is_worksheet(table)
+    ids = table.columns(*_IDS) or table.columns(*_NAMES) or [0]
+    names = (
+        [1]
+        if worksheet
+        else table.columns(*_NAMES)[:1] or table.columns("firstname", "lastname", "surname")
+    )
+    students, rows, seen = [], [], dict[str, int]()
+    for number, row in table.rows:
+        cells = [from_text(cell) for cell in row]
+        name = " ".join(filter(None, (cells[i] for i in names)))
+        if label(name) in _NOT_STUDENTS:
+            continue
+        known = [cells[i] for i in ids if i not in names or i == ids[0]]
+        if worksheet:  # the participant's number is new in each assignment, so it comes last
+            emails = [cell for cell in cells[2:5] if "@" in cell]
+            known = [*emails, *(cells[i] for i in ids if i > 1), participant(cells[0])]
+        if not (known := list(filter(None, known))):
+            if name or not table.columns("section"):  # Canvas has a row about its own settings
+                raise InputError(f"{path}, row {number}: there is no id")
+            continue
+        student = Student(checked_id(known[0], f"{path}, row {number}"), name, tuple(known[1:]))
+        if (before := seen.setdefault(folded(student.id), number)) != number:
+            if student in students:  # listed once for each section
+                continue
+            raise InputError(f"{path}: rows {before} and {number} have the same id, {student.id}")
+        students.append(student)
+        rows.append(row)
+    if not students:
+        raise InputError(f"{path} lists no students")
+    return Roster(students, table, rows)
+
+
+def participant(cell: str) -> str:
+    found = PARTICIPANT.fullmatch(cell.strip())
+    return found[1] if found else ""

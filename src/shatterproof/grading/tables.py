@@ -1,0 +1,83 @@
+"""CSV files that pass through spreadsheets: read as they are saved; written so text stays text."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from shatterproof.values.errors import InputError
+
+_MAX_BYTES = 64 << 20
+_TITLE_ROWS = 20  # how far down the header may be
+_FORMULA = re.compile(r"\s*(?![-+]?[\d.,]*$)[-+=@]")
+
+
+@dataclass(frozen=True)
+class Table:
+    header: Sequence[str]  # empty if no row is one
+    rows: Sequence[tuple[int, Sequence[str]]]  # each with its number in a spreadsheet
+    delimiter: str = ","
+
+    def columns(self, *names: str) -> list[int]:
+        """The columns that have one of the names, in the order of the names."""
+        return [i for name in names for i, cell in enumerate(self.header) if label(cell) == name]
+
+
+def label(cell: str) -> str:
+    """A column's name without its case, spaces and punctuation."""
+    return re.sub(r"[\W_]+", "", cell).casefold()
+
+
+def read(path: Path, is_header: Callable[[Sequence[str]], bool]) -> Table:
+    """The table under the first row that `is_header`, with whichever delimiter gives one."""
+    if not path.is_file():
+        raise InputError(f"there is no file {path}")
+    if path.stat().st_size > _MAX_BYTES:
+        raise InputError(f"{path} is too large: the limit is {_MAX_BYTES >> 20} MB")
+    try:
+        text = path.read_bytes().decode("utf-8-sig")
+        if "\0" in text:
+            raise UnicodeError
+    except UnicodeError:
+        raise InputError(f'{path} is not UTF-8 text; save it as "CSV UTF-8"') from None
+    tables, trouble = [], None
+    for delimiter in ",;\t|":
+        try:
+            lines = io.StringIO(text, newline="")
+            reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+            rows = [(n, row) for n, row in enumerate(reader, 1) if any(map(str.strip, row))]
+        except csv.Error as error:
+            trouble = trouble or error
+            continue
+        at = next((i for i, (_, row) in enumerate(rows[:_TITLE_ROWS]) if is_header(row)), -1)
+        header = rows[at][1] if at >= 0 else []
+        body = [(n, [*row, *[""] * (len(header) - len(row))]) for n, row in rows[at + 1 :]]
+        tables.append(Table(header, [(n, row) for n, row in body if row != header], delimiter))
+    if not tables:
+        raise InputError(f"{path} is not a readable CSV file: {trouble}")
+    return max(tables, key=lambda table: len(table.header))
+
+
+def as_text(cell: str) -> str:
+    """A spreadsheet shows a cell that begins with an apostrophe, and does not compute it."""
+    return f"'{cell}" if _FORMULA.match(cell) else cell
+
+
+def from_text(cell: str) -> str:
+    cell = cell.strip()
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell[1:]) else cell
+
+
+def written(rows: Iterable[Sequence[str]], delimiter: str = ",") -> str:
+    out = io.StringIO()
+    csv.writer(out, delimiter=delimiter).writerows([as_text(cell) for cell in row] for row in rows)
+    return out.getvalue()
+
+
+def save(path: Path, text: str) -> None:
+    """Replace a file all at once, so that an interruption leaves the old one or the new."""
+    draft = path.with_name(f".{path.name}.part")
+    draft.write_bytes(text.encode(errors="replace"))
+    draft.replace(path)
