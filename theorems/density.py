@@ -27,7 +27,7 @@ from shatterproof import (
 )
 
 
-@theorem("tv-identity", cites="Section 3.1", finding="typo")
+@theorem("tv-identity", cites="Section 3.1", finding="typo", proof="proofs/tv-identity.proof")
 def tv_identity(P: Dist, Q: Dist) -> None:
     """Total variation is half the L1 distance, and is attained where P exceeds Q.
 
@@ -108,6 +108,7 @@ def theorem_13_union(D: Dist, T: Sample, m: Nat, eps: Unit) -> None:
     "theorem-13",
     cites="Theorem 13",
     finding="informal",
+    proof="proofs/theorem-13.proof",
     measured_at={"D": "uniform(10)", "eps": "0.1", "delta": "0.05"},
 )
 def theorem_13(D: Dist, m: Nat, eps: Unit, delta: Unit) -> bool:

@@ -59,7 +59,7 @@ def shatter_iff_count(H: Class, A: Subset) -> None:
     assert vc(H) == max(m for m in range(points(H) + 1) if growth(H, m) == 2**m), "dimension"
 
 
-@theorem("sauer", cites="Lemma 8", finding="informal")
+@theorem("sauer", cites="Lemma 8", finding="informal", proof="proofs/sauer.proof")
 def sauer(H: Class, m: Nat) -> None:
     """A class of small VC dimension labels m points in few ways.
 

@@ -97,7 +97,7 @@ def theorem_4_mean_error(d: Nat, m: Nat) -> None:
         assert least >= 1 / 4, "quarter"
 
 
-@theorem("theorem-4-markov", cites="Theorem 4")
+@theorem("theorem-4-markov", cites="Theorem 4", proof="proofs/theorem-4-markov.proof")
 def theorem_4_markov(D: Dist, err: Function, F: Functions) -> None:
     """An error with mean at least 1/4 is below 1/8 with probability at most 6/7.
 

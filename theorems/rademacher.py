@@ -88,7 +88,7 @@ def lemma_10_as_printed(F: Functions, D: Dist, m: Nat) -> bool:
     return E(rep(D, F, S) for S in samples(D, m)) <= 2 * E(rademacher(F, S) for S in samples(D, m))
 
 
-@theorem("lemma-10", cites="Lemma 10")
+@theorem("lemma-10", cites="Lemma 10", proof="proofs/lemma-10.proof")
 def lemma_10(F: SignedFunctions, D: Dist, m: Nat) -> None:
     """On either side alone, the mean gap is at most twice the mean Rademacher complexity."""
     assume(m >= 1)
@@ -120,7 +120,7 @@ def lemma_10_constant(F: Functions, D: Dist, m: Nat) -> bool:
     return E(rep(D, F, S) for S in samples(D, m)) <= 4 * E(rademacher(F, S) for S in samples(D, m))
 
 
-@theorem("erm-excess", cites="Section 2")
+@theorem("erm-excess", cites="Section 2", proof="proofs/erm-excess.proof")
 def erm_excess(H: Class, P: LabelledDist, S: LabelledSample, m: Nat) -> None:
     """An ERM's excess risk is at most 2 rep, and on average twice the Rademacher complexity."""
     assert max(excess(P, H, h) for h in erm(H, S)) <= 2 * rep(P, losses(H), S), "pointwise"

@@ -100,6 +100,7 @@ def threshold_strips_hit(
     "threshold-sample-size",
     cites="Section 1",
     finding="informal",
+    proof="proofs/threshold-sample-size.proof",
     measured_at={
         "D": "[0.3999, 0.1001, 0.1001, 0.3999]",
         "theta": "2",

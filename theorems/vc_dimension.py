@@ -36,7 +36,7 @@ def example_2() -> None:
     assert vc(EXAMPLE_2) == 2, "dimension"
 
 
-@theorem("vc-log-bound", cites="Example 2")
+@theorem("vc-log-bound", cites="Example 2", proof="proofs/vc-log-bound.proof")
 def vc_log_bound(H: Class) -> None:
     """Shattering d points takes 2**d hypotheses."""
     assert 2 ** vc(H) <= size(H)

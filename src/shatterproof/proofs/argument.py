@@ -154,7 +154,7 @@ class Argument:
                 self._chain(line, board)
             case "gap":
                 claim = self.reader.condition(line.text, board.scope)
-                self._fail(line, claim, board, f"this is left as a gap: {line.name or line.text}")
+                self._record(line, UNJUSTIFIED, f"this is left as a gap: {line.name or line.text}")
                 board.write(kernel.admit(claim, line.number), line.name)
             case "qed" if goal is not None:
                 board.write(self._step(line, goal, board), line.name)
@@ -229,8 +229,11 @@ class Argument:
         exists = self._step(
             line, Fold(BOOL, "any", loop.condition, (Binder((loop.x,), loop.source),)), board
         )
+        board.scope = loop.scope
+        if exists.claim == TRUE:  # the line could not be put in normal form
+            return
         chosen = kernel.assume(kernel.witness(loop.x, exists.claim)[1])
-        board.scope, board.given = loop.scope, (*board.given, chosen)
+        board.given = (*board.given, chosen)
         board.around, board.taken = (*board.around, loop), (*board.taken, (loop.x, exists))
         if line.name:
             board.names = {**board.names, line.name: chosen}
@@ -490,7 +493,10 @@ class Argument:
             return self._record(line, UNJUSTIFIED, reason + where)
         false = f"false at {finding.witness}" if finding.witness.values else "false"
         reason = f"{reason}. The goal itself is {false}" if keep else f"this is {false}"
-        return self.steps.append(Step(line.number, line.written, REFUTED, reason, finding.witness))
+        step = Step(
+            line.number, line.written, REFUTED, reason, finding.witness, self.clause.variables
+        )
+        return self.steps.append(step)
 
     def _record(self, line: Line, status: str, reason: str = "") -> None:
         self.steps.append(Step(line.number, line.written, status, reason))

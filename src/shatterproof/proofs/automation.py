@@ -5,24 +5,28 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 
-from shatterproof.language.build import bind, operation
+from shatterproof.language.build import bind
 from shatterproof.language.statements import Clause
-from shatterproof.language.terms import TRUE, Fold, Op, Term, Var, fresh
-from shatterproof.proofs import integrals, tails
+from shatterproof.language.terms import Const, Fold, Op, Term, Var, fresh
+from shatterproof.proofs import bridges, integrals
+from shatterproof.proofs.bridges import Bridge
 from shatterproof.proofs.patterns import instantiations, text
 from shatterproof.proofs.relevance import Reach, laws_for
 from shatterproof.proofs.trusted import kernel
 from shatterproof.proofs.trusted.kernel import Fact, Misuse
-from shatterproof.proofs.trusted.normal import Unsupported, member, normal
+from shatterproof.proofs.trusted.normal import Unsupported, is_call, member, normal, remembered
 from shatterproof.proofs.trusted.translation import Clock, Method
 
 _MATCHING = (("mbqi", False), ("qi.max_instances", 2000))
 LINEAR = Method(150_000, (*_MATCHING, ("arith.nl", False)))
+GLANCE = replace(LINEAR, budget=40_000)
 NONLINEAR = Method(60_000, _MATCHING)
+ALGEBRA = Method(250_000, _MATCHING)
 MODELS = Method(100_000, (("mbqi.max_iterations", 12), ("arith.nl", False)))
 _QUERIES_PER_STEP = 60
-_DEPTH = 4  # of sums and means inside each other
+_DEPTH = 5  # of sums and means inside each other
 _INSTANCES = 4  # of one cited theorem
 
 
@@ -55,7 +59,8 @@ class Context:
     named: tuple[Fact, ...] = ()  # those of them after `by`
     citations: tuple[Citation, ...] = ()
     unfolds: frozenset[str] = frozenset()
-    axioms: frozenset[str] = frozenset()
+    axioms: frozenset[str] = frozenset()  # the cited results that may be used
+    announced: frozenset[str] = frozenset()  # those of them after `by`
 
     def adding(self, *facts: Fact) -> Context:
         return replace(self, given=(*self.given, *facts))
@@ -72,14 +77,21 @@ class Prover:
     def __init__(self) -> None:
         self.queries_left = _QUERIES_PER_STEP
         self.clock = False
+        self.asked: dict[object, Sequence[Fact]] = {}  # in vain
 
     def follows(self, goal: Term, facts: Sequence[Fact], *methods: Method) -> Fact | None:
+        goal = normal(goal)
         for method in methods:
             if self.queries_left <= 0 or self.clock:
                 break
+            question = (method, text(goal), *map(id, facts))
+            if question in self.asked:
+                continue
+            self.asked[question] = facts
             self.queries_left -= 1
             try:
                 if fact := kernel.follows(goal, facts, method):
+                    del self.asked[question]
                     return fact
             except Clock:
                 self.clock = True
@@ -99,54 +111,77 @@ class Prover:
         if context.named or context.citations:
             near = replace(near, known=())
         reach = Reach(unfolds=context.unfolds)
-        yield self.at_once(goal, near, reach, LINEAR)
+        curved = any(map(is_curved, [goal, *(fact.claim for fact in cited)]))
+
+        def across(*kinds: Callable[[Term], Iterator[Bridge]]) -> Iterator[Fact | None]:
+            for kind in kinds if depth < _DEPTH else ():
+                with suppress(Unsupported, Misuse):
+                    for bridge in kind(goal):
+                        yield self._across(bridge, goal, near, context, depth)
+
+        if context.announced and not _is_compound(goal):
+            yield from across(partial(bridges.cited_results, allowed=context.announced))
+            yield from across(partial(bridges.symmetries, allowed=context.announced))
+            yield from across(*[bridges.tails] * (bridges.HOEFFDING in context.announced))
+        yield self.at_once(goal, near if curved else _straight(near), reach, GLANCE)
         if _is_compound(goal):
             yield self._by_parts(goal, context, depth)
             return
-        yield self.by_algebra(goal, near, reach)
-        if depth < _DEPTH:
-            yield self._by_bounds(goal, near, context, depth)
-            yield from self._pointwise(goal, near, context, depth)
-        if "hoeffding-one-sided" in context.axioms:
-            yield from self._by_tails(goal, near, context, depth)
+
+        tails = [bridges.tails] * (bridges.HOEFFDING in context.axioms)
+        yield from across(*tails * (curved and integrals.sides_with_totals(goal) < 2))
+        if integrals.sides_with_totals(goal) == 2:
+            yield from across(bridges.cancellations)
+        if integrals.sides_with_totals(goal) < 1 + curved and not bridges.has_extreme(goal):
+            yield self.by_algebra(goal, near, reach)
+        yield from across(bridges.extremes, integrals.pointwise)
+        if integrals.sides_with_totals(goal) and curved:
+            yield self.by_algebra(goal, near, reach)
         everything = replace(context, named=(*cited, *reversed(context.known)))
-        thorough = replace(reach, thorough=True, logarithms=True)
-        yield self.at_once(goal, near, thorough, LINEAR, NONLINEAR)
-        opened = replace(thorough, unfolds_all=True, logarithms=False)
-        yield self.at_once(goal, everything, opened, LINEAR, MODELS)
-        if context.known:
-            yield self.by_algebra(goal, everything, reach)
+        thorough = replace(reach, thorough=True)
+        yield self.at_once(goal, near, replace(thorough, levels=1), LINEAR)
+        yield from across(bridges.unions, bridges.definitions)
+        yield self.at_once(goal, everything, thorough, LINEAR, MODELS)
+        yield self.by_algebra(goal, everything, thorough)
+        yield self.at_once(goal, everything, replace(thorough, levels=3), LINEAR)
         if depth == 0:
-            yield self._by_axioms(goal, near, thorough)
+            yield from across(
+                bridges.markov, partial(bridges.cited_results, allowed=context.axioms)
+            )
+            yield from across(*tails * (not curved))
+            yield self.at_once(goal, near, replace(thorough, levels=1, logarithms=True), NONLINEAR)
 
     def at_once(self, goal: Term, context: Context, reach: Reach, *methods: Method) -> Fact | None:
         """One question to z3, with the laws for the goal, the hypotheses and the named facts."""
-        focus = [goal, *(fact.claim for fact in (*context.named, *reversed(context.given)))]
-        facts = [*context.given, *context.named, *context.known, *laws_for(focus, reach)]
-        return self.follows(goal, facts, *methods)
+        return self.follows(goal, _material(goal, context, reach), *methods)
 
     def by_algebra(self, goal: Term, context: Context, reach: Reach) -> Fact | None:
-        """Non-linear arithmetic is delicate: it gets no quantifiers, and at first few facts."""
-        focus = [goal, *(fact.claim for fact in (*context.named, *reversed(context.given)))]
-        facts = [*context.given, *context.named, *context.known]
-        tried: list[Fact] = []
+        """Non-linear arithmetic is delicate, so it gets no quantifiers."""
+        written = (*context.given, *context.named, *context.known)
+        if not (is_curved(goal) or any(is_curved(fact.claim) for fact in written)):
+            return None
         for logarithms in (False, True):
-            laws = laws_for(focus, replace(reach, logarithms=logarithms))
-            if laws != tried or not logarithms:
-                if fact := self.follows(goal, [*facts, *laws], NONLINEAR):
-                    return fact
-            tried = laws
+            facts = _material(goal, context, replace(reach, logarithms=logarithms))
+            facts = [fact for fact in facts if not is_quantified(fact.claim)]
+            if fact := self.follows(goal, facts, ALGEBRA if logarithms else NONLINEAR):
+                return fact
         return None
+
+    def _opened(self, goal: Term, context: Context, depth: int) -> Fact | None:
+        """The goal, with its quantifiers and premises taken apart before z3 sees it."""
+        return (self._by_parts if _is_compound(goal) else self.prove)(goal, context, depth)
 
     def _by_parts(self, goal: Term, context: Context, depth: int) -> Fact | None:
         if isinstance(goal, Fold):
             (b,) = goal.binders
             x = context.new_variable(b.names[0], b.source, goal)
-            return self.for_each(x, b.source, normal(goal.body, {b.names[0]: x}), context, depth)
+            inside = context.adding(kernel.assume(member(x, b.source)))
+            fact = self._opened(normal(goal.body, {b.names[0]: x}), inside, depth)
+            return fact and kernel.generalise(x, b.source, fact)
         assert isinstance(goal, Op)
         if goal.op == "implies":
             premise, conclusion = goal.args
-            fact = self.prove(conclusion, context.adding(kernel.assume(premise)), depth)
+            fact = self._opened(conclusion, context.adding(kernel.assume(premise)), depth)
             return fact and kernel.discharge(premise, fact)
         facts: list[Fact] = []
         for part in goal.args:
@@ -155,64 +190,56 @@ class Prover:
             facts.append(fact)
         return kernel.together(facts)
 
-    def for_each(
-        self, x: Var, source: Term, goal: Term, context: Context, depth: int
+    def _across(
+        self, bridge: Bridge, goal: Term, near: Context, context: Context, depth: int
     ) -> Fact | None:
-        fact = self.prove(goal, context.adding(kernel.assume(member(x, source))), depth)
-        return fact and kernel.generalise(x, source, fact)
-
-    def _by_bounds(self, goal: Term, near: Context, context: Context, depth: int) -> Fact | None:
-        """A maximum is below whatever each of its values is below."""
-        if not (isinstance(goal, Op) and goal.op in ("<", "<=")):
-            return None
-        for i, kind in enumerate(("max", "min")):
-            if isinstance(best := goal.args[i], Fold) and best.kind == kind:
-                (b,) = best.binders
-                x = context.new_variable(b.names[0], b.source, goal)
-                sides = list(goal.args)
-                sides[i] = normal(best.body, {b.names[0]: x})
-                each = operation(goal.op, *sides)
-                if b.condition != TRUE:
-                    each = operation("implies", normal(b.condition, {b.names[0]: x}), each)
-                fact = self.for_each(x, b.source, each, context, depth + 1)
-                reach = Reach(unfolds=context.unfolds)
-                return fact and self.at_once(goal, _with(near, context, fact), reach, LINEAR)
-        return None
-
-    def _pointwise(
-        self, goal: Term, near: Context, context: Context, depth: int
-    ) -> Iterator[Fact | None]:
-        """Sums and means over one collection compare as their terms do."""
-        for plan in integrals.plans(goal, context.new_variable):
-            inner = replace(context, unfolds=context.unfolds | plan.unfolds)
-            if fact := self.for_each(plan.x, plan.source, plan.pointwise, inner, depth + 1):
-                facts = _with(near, context, fact, *plan.laws)
-                yield self.at_once(goal, facts, Reach(unfolds=inner.unfolds), LINEAR, NONLINEAR)
-
-    def _by_tails(
-        self, goal: Term, near: Context, context: Context, depth: int
-    ) -> Iterator[Fact | None]:
-        """An event that implies a deviation of a sample mean is at most as likely as that."""
-        plain = replace(context, axioms=frozenset())
-        for tail in tails.candidates(goal):
-            if covered := self.prove(tail.covered, plain, depth + 1):
-                extended = _with(near, context, covered, *tail.bounds)
-                yield self.at_once(goal, extended, Reach(), LINEAR)
-                yield self.by_algebra(goal, extended, Reach())
-
-    def _by_axioms(self, goal: Term, near: Context, reach: Reach) -> Fact | None:
-        facts = tails.cited_results(goal, near.axioms)
-        if not facts:
-            return None
-        extended = replace(near, named=(*near.named, *facts))
-        return self.at_once(goal, extended, reach, LINEAR, NONLINEAR)
-
-
-def _with(near: Context, context: Context, *facts: Fact) -> Context:
-    return replace(near, named=(*facts, *near.named), known=context.known)
+        facts = list(bridge.laws)
+        used = frozenset[str]().union(*(law.assumes for law in facts))
+        inner = replace(context, axioms=context.axioms - used, announced=context.announced - used)
+        for claim in map(normal, bridge.claims):
+            if (fact := self._opened(claim, inner, depth + 1)) is None:
+                return None
+            facts.append(fact)
+        near, reach = replace(near, named=(*facts, *near.named)), Reach(unfolds=context.unfolds)
+        near = replace(near, known=context.known)
+        if not bridge.laws and is_curved(goal) and not any(is_quantified(f.claim) for f in facts):
+            return self.by_algebra(goal, near, reach) or self.at_once(goal, near, reach, LINEAR)
+        return (
+            self.at_once(goal, near, reach, LINEAR)
+            or self.at_once(goal, near, reach, NONLINEAR)
+            or self.by_algebra(goal, near, reach)
+        )
 
 
 def _is_compound(goal: Term) -> bool:
     if isinstance(goal, Fold):
         return goal.kind == "all"
     return isinstance(goal, Op) and goal.op in ("and", "implies")
+
+
+def _material(goal: Term, context: Context, reach: Reach) -> list[Fact]:
+    focus = [goal, *(fact.claim for fact in (*context.named, *reversed(context.given)))]
+    return [*context.given, *context.named, *context.known, *laws_for(focus, reach)]
+
+
+def _straight(context: Context) -> Context:
+    """Without the facts about products and logarithms, which a linear goal seldom needs."""
+    given, known = (
+        tuple(fact for fact in facts if not is_curved(fact.claim))
+        for facts in (context.given, context.known)
+    )
+    return replace(context, given=given, known=known)
+
+
+def is_quantified(term: Term) -> bool:
+    return "(forall " in text(term) or "(exists " in text(term)
+
+
+@remembered
+def is_curved(term: Term) -> bool:
+    """Whether the term is beyond linear arithmetic."""
+    if isinstance(term, Op) and term.op in ("*", "/", "**"):
+        a, b = (isinstance(arg, Const) for arg in term.args)
+        if term.op == "**" or not (b or (a and term.op == "*")):
+            return True
+    return is_call(term, "exp", "ln", "sqrt") or any(map(is_curved, term.children))

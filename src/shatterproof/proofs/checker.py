@@ -22,6 +22,7 @@ from shatterproof.proofs.script import Line, ProofError, read_script
 from shatterproof.proofs.trusted import kernel
 from shatterproof.proofs.trusted.kernel import Theorem
 from shatterproof.proofs.trusted.normal import FALSE, Unsupported
+from shatterproof.proofs.trusted.translation import fresh_solver
 from shatterproof.values.errors import InputError
 from shatterproof.vocabulary import NAMESPACE
 
@@ -36,6 +37,7 @@ class _Outcome:
     theorem: Theorem | None = None  # only if the verdict is "proved"
 
 
+@fresh_solver()
 def check_proof(
     text: str,
     *,
@@ -118,6 +120,7 @@ def _outcomes(
     return outcomes
 
 
+@fresh_solver()
 def _check_statement(statement: Statement, text: str, sources: Sources) -> dict[str, _Outcome]:
     lines = read_script(text)
     for line in lines:

@@ -13,9 +13,9 @@ from shatterproof.language.source import suggest
 from shatterproof.language.statements import Clause
 from shatterproof.language.terms import Term
 from shatterproof.proofs.automation import Citation, Context
+from shatterproof.proofs.bridges import HOEFFDING
 from shatterproof.proofs.expressions import Abbreviation
 from shatterproof.proofs.script import split
-from shatterproof.proofs.tails import HOEFFDING
 from shatterproof.proofs.trusted import kernel
 from shatterproof.proofs.trusted.kernel import Theorem
 from shatterproof.proofs.trusted.laws import CITED, LAWS
@@ -83,6 +83,8 @@ def hinted(context: Context, hints: Sequence[str], board: Board, argument: Argum
             if (lemma := sources.lemmas[name]) is None:
                 raise Forbidden(f"{name} could not be stated in a form that proofs can use")
             citations = [citing(lemma.clause, partial(kernel.cite, lemma))]
+        elif plain in _REMARKS.difference(CITED) and not sources.allows(name):
+            pass  # `by markov` is a remark too, where the theorem of that name is ruled out
         elif plain in CITED or name in sources.ids:
             if not sources.allows(plain if plain in CITED else name):
                 raise Forbidden(f"{name} may not be cited here")
@@ -91,6 +93,7 @@ def hinted(context: Context, hints: Sequence[str], board: Board, argument: Argum
                 raise Forbidden(
                     f"{name} cannot be cited: it has no proof that checks without this one"
                 )
+            context = replace(context, announced=context.announced | ({plain} & CITED.keys()))
             citations = [citing(t.clause, partial(kernel.cite, t, name=name)) for t in theorems]
         elif isinstance(definition := argument.reader.namespace.get(name.split()[-1]), Definition):
             context = replace(context, unfolds=context.unfolds | {definition.name})

@@ -1,12 +1,13 @@
 """Turn a comparison of sums, means and masses into a comparison of what is added up."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from shatterproof.language.build import call, operation
+from shatterproof.language.build import bind, call, operation
 from shatterproof.language.primitives import DOMAIN, LEN
-from shatterproof.language.terms import TRUE, Call, Fold, Op, Term, Var
+from shatterproof.language.terms import Call, Fold, Op, Term, Var, fresh
+from shatterproof.proofs.bridges import Bridge
 from shatterproof.proofs.patterns import text
 from shatterproof.proofs.trusted import kernel
 from shatterproof.proofs.trusted.kernel import Fact, Misuse
@@ -18,6 +19,7 @@ from shatterproof.proofs.trusted.normal import (
     is_call,
     member,
     normal,
+    quantified,
     unfolded,
 )
 from shatterproof.proofs.trusted.schemas import Abstraction
@@ -27,15 +29,13 @@ _MOST_PLANS = 3
 
 
 @dataclass
-class Plan:
-    """If `pointwise` holds for each x in the source, the laws give the goal."""
+class _Carrier:
+    """Terms rewritten as sums, or as means, over one source, and the laws that this takes."""
 
     kind: str  # "sum" or "E"
     x: Var
     source: Term
-    pointwise: Term = TRUE
     laws: list[Fact] = field(default_factory=list)
-    unfolds: frozenset[str] = frozenset()
 
     def integrand(self, term: Term) -> Term | None:
         """What adds up to the term; None if it has no part that runs over the source."""
@@ -54,7 +54,7 @@ class Plan:
             g = self.integrand(b) if term.op == "*" else None
             return g and operation("*", a, g)
         if isinstance(term, Call) and (body := _opened(term)):
-            self.unfolds |= {term.definition.name}
+            self.laws.append(kernel.unfold(term))
             return self.integrand(body)
         return self._of_total(term)
 
@@ -143,6 +143,10 @@ def _summands(term: Term) -> Iterator[_Total]:
         yield from _totals((isinstance(term, Call) and _opened(term)) or term)
 
 
+def sides_with_totals(goal: Term) -> int:
+    return sum(next(_summands(side), None) is not None for side in goal.children)
+
+
 def _carriers(totals: list[_Total]) -> list[tuple[str, Term]]:
     """The collections over which all the totals might be written; the likeliest first."""
     own = {(t.kind, text(t.source)): (t.kind, t.source) for t in reversed(totals)}
@@ -153,16 +157,23 @@ def _carriers(totals: list[_Total]) -> list[tuple[str, Term]]:
     return list({(k, text(W)): (k, W) for k, W in (*wide, *own.values())}.values())[:_MOST_PLANS]
 
 
-def plans(goal: Term, new_variable: Callable[[str, Term, Term], Var]) -> Iterator[Plan]:
+def pointwise(goal: Term) -> Iterator[Bridge]:
+    """Sums and means over one collection compare as their terms do."""
     if not (isinstance(goal, Op) and goal.op in ("<", "<=", "==") and goal.args[0].sort.is_number):
         return
     for kind, source in _carriers([t for side in goal.args for t in _summands(side)]):
-        plan = Plan(kind, new_variable("x", source, goal), source)
+        (x,) = bind([fresh("x", goal.free)], source)
         with suppress(Unsupported, Misuse):
-            left, right = (normal(plan.integrand(s) or plan.spread(s)) for s in goal.args)
-            plan.pointwise = operation(goal.op, left, right)
+            carrier = _Carrier(kind, x, source)
+            left, right = (normal(carrier.integrand(s) or carrier.spread(s)) for s in goal.args)
             for a, b in [(left, right), (right, left)][: 1 + (goal.op == "==")]:
-                f, g = Abstraction.of(a, plan.x), Abstraction.of(b, plan.x)
-                letters = {"f": f, "g": g, "W" if kind == "E" else "C": source}
-                plan.laws.append(kernel.law(f"{kind} is monotone", **letters))
-            yield plan
+                letters = {
+                    "f": Abstraction.of(a, x),
+                    "g": Abstraction.of(b, x),
+                    "W": source,
+                    "C": source,
+                }
+                del letters["C" if kind == "E" else "W"]
+                carrier.laws.append(kernel.law(f"{kind} is monotone", **letters))
+            claim = quantified("all", x, source, operation(goal.op, left, right))
+            yield Bridge((claim,), tuple(carrier.laws))

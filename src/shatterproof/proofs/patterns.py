@@ -14,7 +14,7 @@ from shatterproof.proofs.trusted.translation import translate
 Letters = dict[str, Term]
 _OPERATORS: dict[type, str] = {
     ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "**", ast.BitOr: "|",
-    ast.BitAnd: "&", ast.LtE: "<=", ast.Eq: "==",
+    ast.BitAnd: "&", ast.LtE: "<=", ast.Eq: "==", ast.Lt: "<", ast.USub: "neg", ast.Not: "not",
 }  # fmt: skip
 
 
@@ -38,8 +38,29 @@ def parts(about: str) -> tuple[ast.expr, ...]:
     return tuple(tree.elts) if isinstance(tree, ast.Tuple) else (tree,)
 
 
+def head(term: Term) -> str:
+    """The name of the outermost operation."""
+    if isinstance(term, Call):
+        return term.definition.name
+    return term.op if isinstance(term, Op) else term.kind if isinstance(term, Fold) else "atom"
+
+
+def head_of(pattern: ast.expr) -> str:
+    """The head of every term that the pattern matches, or "" if they differ."""
+    match pattern:
+        case ast.BinOp(op=op) | ast.Compare(ops=[op]):
+            return _OPERATORS[type(op)]
+        case ast.Call(func=ast.Name(id=name)) if len(name) > 1 or name == "E":
+            return name.replace("Pr", "E")
+        case ast.Set() | ast.SetComp():
+            return "set"
+    return ""
+
+
 def match(pattern: ast.expr, term: Term) -> Letters | None:
     """The letters that make the pattern the term."""
+    if isinstance(pattern, ast.Name):
+        return {pattern.id: term} if fits(pattern.id, term) else None
     letters: Letters = {}
     return letters if _match(pattern, term, letters, {}) else None
 
@@ -65,7 +86,7 @@ def _match(pattern: ast.expr, term: Term, letters: Letters, bound: dict[str, Var
         case ast.Compare():
             return each([pattern.left, *pattern.comparators], (_OPERATORS[type(pattern.ops[0])],))
         case ast.UnaryOp():
-            return each([pattern.operand], ("neg",))
+            return each([pattern.operand], (_OPERATORS[type(pattern.op)],))
         case ast.Set():
             return each(pattern.elts, ("set",))
         case ast.Subscript():

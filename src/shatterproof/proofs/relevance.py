@@ -3,22 +3,30 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from itertools import combinations, permutations
 
-from shatterproof.language.build import call, constant
+from shatterproof.language.build import call, constant, operation
 from shatterproof.language.sorts import BOOL
-from shatterproof.language.terms import Call, Const, Fold, Op, Term, Var
-from shatterproof.proofs.patterns import Letters, match, parts, text
+from shatterproof.language.terms import TRUE, Call, Const, Fold, Op, Term, Var
+from shatterproof.proofs.patterns import Letters, head, head_of, match, open_subterms, parts, text
 from shatterproof.proofs.trusted import kernel
 from shatterproof.proofs.trusted.kernel import Fact, Misuse
-from shatterproof.proofs.trusted.laws import LAWS
-from shatterproof.proofs.trusted.normal import Unsupported, is_call, member, normal, remembered
-from shatterproof.vocabulary.arithmetic import ln
+from shatterproof.proofs.trusted.laws import LAWS, Law
+from shatterproof.proofs.trusted.normal import (
+    Unsupported,
+    is_call,
+    member,
+    nonempty,
+    normal,
+    remembered,
+)
+from shatterproof.proofs.trusted.schemas import Abstraction
+from shatterproof.vocabulary.arithmetic import exp, ln
 
 MOST_LAWS = 250
 _MOST_PAIRED = 14  # terms for one law about pairs
@@ -26,6 +34,7 @@ _GENERATIONS = 4
 
 # These bring in terms as large as their own, so they apply only to what the proof wrote.
 _GROWING = {
+    "plain mean",
     "exp of a sum", "exp of a difference", "ln from below", "whole power", "next power",
     "Pascal's rule", "factorial", "extensionality", "equal classes", "last term", "first term",
     "last factor", "averaging", "size of a faithful image", "union bound", "counting",
@@ -36,12 +45,23 @@ _GROWING = {
 # These are seldom needed and slow z3 down, so they wait for a thorough attempt.
 _SELDOM = {
     "exp of a sum", "exp of a difference", "ln from below", "whole power", "first term",
-    "averaging", "sum is monotone", "E is monotone", "complement", "counting",
+    "averaging", "sum is monotone", "E is monotone", "complement", "counting", "plain mean",
     "powers of a product",
 }  # fmt: skip
+# Under a binder, these make up new members for each other without end.
+_BREEDING = {"preimage", "source of a trace"}
+# Only these are stated under several binders at once; the rest wait until the binders are opened.
+_LOCAL = {
+    "inclusion",
+    "extensionality",
+    "union",
+    "intersection",
+    "difference",
+    "singleton",
+    "position",
+}
 _SYMMETRIC = {"ln increases", "complement"}
-_SINGLE = [law for law in LAWS.values() if len(parts(law.about)) == 1]
-_PAIRED = [law for law in LAWS.values() if len(parts(law.about)) == 2]
+_SINGLE, _PAIRED = 1, 2
 
 Binders = tuple[tuple[Var, Term], ...]
 
@@ -69,7 +89,10 @@ class Place:
             return tuple(self.beside(c) for c in self.term.children if not isinstance(c, Const))
         (b,) = self.term.binders
         inner = Place(self.term, (*self.binders, (b.variables[0], b.source)))
-        return self.beside(b.source), inner.beside(b.condition), inner.beside(self.term.body)
+        guards = [member(*b.variables, b.source)] if is_call(b.source, "subsets") else []
+        if self.term.kind in ("min", "max") and b.condition == TRUE:
+            guards.append(nonempty(b.source))
+        return self.beside(b.source), *map(inner.beside, (*guards, b.condition, self.term.body))
 
     def beside(self, term: Term) -> Place:
         needed: list[tuple[Var, Term]] = []
@@ -106,26 +129,55 @@ def _law(name: str, at: Place, letters: Letters) -> Iterator[Instance]:
     return _instance(name, at, lambda: kernel.law(name, **letters))
 
 
+@dataclass(eq=False)
+class _Offer:
+    """A law that matches a term. Its instance is built when it is first wanted."""
+
+    name: str
+    at: Place
+    make: Callable[[], Fact]
+
+    @cached_property
+    def instances(self) -> tuple[Instance, ...]:
+        return tuple(_instance(self.name, self.at, self.make))
+
+
 @lru_cache(maxsize=100_000)
-def _instances(place: Place) -> tuple[Instance, ...]:
+def _offers(place: Place) -> tuple[_Offer, ...]:
     term, found = place.term, []
-    for law in _SINGLE:
-        if (letters := match(parts(law.about)[0], term)) is not None:
-            found += _law(law.name, place, letters)
-    if (
-        not term.free
-        and not isinstance(term, Const)
-        and (term.sort.kind == "Set" or not is_plain(term))
-    ):
-        found += _instance("value", place, lambda: kernel.compute(term))
+    for law in _candidates(_SINGLE, head(term)):
+        letters = match(parts(law.about)[0], term)
+        implied = is_call(term, "traces") and law.name in ("class", "not empty")
+        if letters is not None and not implied and not _is_identity(letters.get("u")):
+            found.append(_Offer(law.name, place, partial(kernel.law, law.name, **letters)))
+    if not term.free and (term.sort.kind == "Set" or not is_plain(term)):
+        found.append(_Offer("value", place, partial(kernel.compute, term)))
     if is_call(term, "ln") and isinstance(q := term.children[0], Const):
         for name, a, b in _factors(Fraction(q.value)):
-            found += _law(name, place, {"a": constant(a), "b": constant(b)})
+            found.append(
+                _Offer(name, place, partial(kernel.law, name, a=constant(a), b=constant(b)))
+            )
     return tuple(found)
+
+
+@cache
+def _candidates(count: int, outermost: str) -> list[Law]:
+    """The laws about this many terms, of which the first may have this head."""
+    laws = (law for law in LAWS.values() if len(parts(law.about)) == count)
+    return [law for law in laws if head_of(parts(law.about)[0]) in (outermost, "")]
+
+
+def _is_identity(u: Term | None) -> bool:
+    """A selection needs none of the laws of images."""
+    return isinstance(u, Abstraction) and (u.body,) == u.variables
 
 
 def is_plain(term: Term) -> bool:
     """Whether z3 understands the outermost operation by itself."""
+    if isinstance(term, Const):
+        return True
+    if isinstance(term, Fold):
+        return term.sort == BOOL and term.binders[0].source.sort.kind == "Set"
     return isinstance(term, Op) and term.op not in ("**", "in", "apply", "mass", "index")
 
 
@@ -148,7 +200,10 @@ def _unfolding(place: Place) -> tuple[Instance, ...]:
 @lru_cache(maxsize=100_000)
 def _halves(place: Place) -> tuple[tuple[str, Letters], ...]:
     """The laws about pairs that could take this term as their first."""
-    found = ((law.name, match(parts(law.about)[0], place.term)) for law in _PAIRED)
+    found = (
+        (law.name, match(parts(law.about)[0], place.term))
+        for law in _candidates(_PAIRED, head(place.term))
+    )
     return tuple((name, letters) for name, letters in found if letters is not None)
 
 
@@ -181,6 +236,8 @@ def _logarithms(term: Term) -> Iterator[Term]:
     for side in term.children if compared else [term] if transcendental(term) else ():
         if side.sort != BOOL and not (isinstance(side, Const) and side.value <= 0):
             yield normal(call(ln, [side]))
+    if isinstance(term, Op) and term.sort == BOOL and any(is_call(t, "ln") for t in term.args):
+        yield from (call(exp, [side]) for side in term.args if isinstance(side, Const | Var))
 
 
 @dataclass(frozen=True)
@@ -190,36 +247,68 @@ class Reach:
     thorough: bool = False
     logarithms: bool = False
     unfolds: frozenset[str] = frozenset()  # the definitions to open
-    unfolds_all: bool = False
+    levels: int = 0  # of definitions inside each other, to open whatever their names
 
 
-def laws_for(terms: Iterable[Term], reach: Reach) -> list[Fact]:
+def laws_for(terms: Sequence[Term], reach: Reach) -> list[Fact]:
+    terms = [part for term in terms for part in _clauses(term)]
     found: dict[str, Fact] = {}
     age: dict[Place, int] = {}
-    waiting = deque((_interned(Place(term)), 0) for term in terms)
+    empty = any("`set;;" in text(term) for term in terms)
+    waiting = deque(
+        (_interned(Place(t)), int(kernel.X.name in t.free), 0) for t in terms if _matters(t)
+    )
+    waiting.extend((_interned(Place(t)), 1, 0) for t in _inclusions(terms))
     while waiting and len(found) < MOST_LAWS:
-        place, generation = waiting.popleft()
+        place, generation, level = waiting.popleft()
         if age.get(place, _GENERATIONS + 1) <= generation:
             continue
         age[place], term = generation, place.term
-        waiting.extendleft((inner, generation) for inner in reversed(place.inside))
+        waiting.extendleft((inner, generation, level) for inner in reversed(place.inside))
         if reach.logarithms and generation == 0:
-            waiting.extend((place.beside(log), 1) for log in _logarithms(term))
+            waiting.extend((place.beside(log), 1, level) for log in _logarithms(term))
         if isinstance(term, Call) and term.definition.read_body and generation == 0:
             name = term.definition.name
-            if name in reach.unfolds or (reach.unfolds_all and name not in _KEPT_CLOSED):
+            if name in reach.unfolds or (level < reach.levels and name not in _KEPT_CLOSED):
                 for each in _unfolding(place):
                     found[text(each.fact.claim)] = each.fact
-                    waiting.append((each.place, 0))
-        for each in _instances(place):
-            if _wanted(each.name, generation, reach):
-                found[text(each.fact.claim)] = each.fact
-                shrinks = each.name.startswith(("sum of", "E of", "ln of"))
-                waiting.append((each.place, max(1, generation + (not shrinks))))
+                    waiting.append((each.place, 0, level + 1))
+        for offer in _offers(place):
+            breeds = offer.name in _BREEDING and place.binders and reach.levels < 2
+            idle = offer.name == "empty set" and not (empty and generation < 2)
+            remote = len(place.binders) > 1 + reach.thorough and offer.name not in _LOCAL
+            if _wanted(offer.name, generation, reach) and not (breeds or idle or remote):
+                for each in offer.instances:
+                    found[text(each.fact.claim)] = each.fact
+                    shrinks = each.name.startswith(("sum of", "E of", "ln of"))
+                    waiting.append((each.place, max(1, generation + (not shrinks)), level))
     return [*found.values(), *_pairs(age, reach)]
 
 
-_KEPT_CLOSED = ("histogram", "signs")  # laws say more about these than their bodies do
+def _clauses(term: Term) -> list[Term]:
+    if isinstance(term, Op) and term.op in ("and", "implies"):
+        return [part for arg in reversed(term.args) for part in _clauses(arg)]
+    return [term]
+
+
+def _inclusions(terms: Sequence[Term]) -> Iterator[Term]:
+    """A set that the proof has built may be the subset of the domain that something ranges over."""
+    written = (t for term in terms if kernel.X.name not in term.free for t in _built_sets(term))
+    return (normal(operation("<=", A, kernel.X)) for A in {text(t): t for t in written}.values())
+
+
+@remembered
+def _built_sets(term: Term) -> list[Term]:
+    subterms = open_subterms(term)
+    return [t for t in subterms if t.sort == kernel.X.sort and isinstance(t, Op | Fold)]
+
+
+def _matters(term: Term) -> bool:
+    """That the domain is 1..n needs no laws."""
+    return term.free != {kernel.X.name}
+
+
+_KEPT_CLOSED = ("histogram", "signs", "traces")  # laws say more about these than their bodies do
 
 
 def _wanted(name: str, generation: int, reach: Reach) -> bool:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from shatterproof.engines import Witness
+from shatterproof.language.sorts import Variable
 
 PROVED, REFUTED, UNJUSTIFIED, VACUOUS = "proved", "refuted", "unjustified", "vacuous"
 
@@ -16,6 +17,7 @@ class Step:
     status: str  # "proved", "refuted" or "unjustified"
     reason: str = ""
     witness: Witness | None = None
+    variables: tuple[Variable, ...] = ()  # to which the witness gives values
 
 
 @dataclass(frozen=True)

@@ -6,33 +6,34 @@ no law says anything. A term that meets its obligations has the value that the i
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 
 from shatterproof.language.build import operation
 from shatterproof.language.definitions import Definition
 from shatterproof.language.sorts import LABELLED, NAT, POINT, STRUCTURES, of
-from shatterproof.language.terms import TRUE, Call, Const, Fold, Op, Term
+from shatterproof.language.terms import TRUE, Call, Const, Fold, Op, Term, walk
 from shatterproof.proofs.trusted.normal import (
     FALSE,
     is_call,
     nonempty,
-    normal,
     quantified,
     remembered,
     unfolded,
     value,
 )
 from shatterproof.proofs.trusted.schemas import instance
-from shatterproof.proofs.trusted.translation import sort_name
+from shatterproof.proofs.trusted.translation import sort_name, translate
 from shatterproof.values.numbers import Infinity
 
-# When these functions of a, b are defined, given that their arguments are and share a domain.
+# When these functions of a, b, c are defined, given that their arguments are and share a domain.
 # Any other function is defined where its body is; one without a body is never known to be.
 DEFINED_WHEN = {
     **dict.fromkeys(("exp", "floor", "ceil", "binom", "factorial", "len", "range"), "True"),
     **dict.fromkeys(("domain", "points", "subsets", "labelled", "samples", "signs"), "True"),
     **dict.fromkeys(("traces", "shatters", "vc", "growth", "ldim", "tv", "losses"), "True"),
-    **dict.fromkeys(("histogram",), "len(a) > 0"),
-    **dict.fromkeys(("rademacher", "rademacher_abs"), "len(b) > 0"),
+    **dict.fromkeys(("histogram", "sample_error"), "len(a) > 0"),
+    **dict.fromkeys(("rademacher", "rademacher_abs", "erm"), "len(b) > 0"),
+    **dict.fromkeys(("rep", "rep_one_sided"), "len(c) > 0"),
     "ln": "a > 0",
     "sqrt": "a >= 0",
 }
@@ -52,34 +53,42 @@ class Obligation:
 
 @remembered
 def obligations(term: Term) -> tuple[Obligation, ...]:
-    """The obligations of a normal term."""
-    return tuple(_obligations(term, frozenset()))
+    """The obligations of a normal term, each once."""
+    return tuple({translate(each.claim): each for each in _obligations(term)}.values())
 
 
-def _obligations(term: Term, reading: frozenset[Definition]) -> Iterator[Obligation]:
+def _obligations(term: Term) -> Iterator[Obligation]:
     if value(term) is not None and not isinstance(value(term), Infinity):
         return
     if isinstance(term, Fold):
         (b,) = term.binders
-        yield from _obligations(b.source, reading)
-        inside = [*_obligations(b.condition, reading)]
-        inside += [each.under(b.condition) for each in _obligations(term.body, reading)]
-        for each in inside:
+        yield from obligations(b.source)
+        guarded = (each.under(b.condition) for each in obligations(term.body))
+        for each in (*obligations(b.condition), *guarded):
             yield replace(each, claim=quantified("all", b.variables[0], b.source, each.claim))
     else:
         for i, child in enumerate(term.children):
-            yield from (each.under(_guard(term, i)) for each in _obligations(child, reading))
-    needs = list(_needs(term))
-    if isinstance(term, Call) and not is_call(term, *DEFINED_WHEN, "Class"):
-        if term.definition.body is None or term.definition in reading:
-            needs.append(FALSE)
-        else:
-            body = unfolded(term)
-            if not term.sort.is_number and sort_name(body.sort) != sort_name(term.sort):
-                needs.append(FALSE)
-            for each in _obligations(body, reading | {term.definition}):
-                yield replace(each, culprit=term)
-    yield from (Obligation(need, term, need) for need in map(normal, needs) if need != TRUE)
+            yield from (each.under(_guard(term, i)) for each in obligations(child))
+    yield from (Obligation(need, term, need) for need in _needs(term) if need != TRUE)
+    if isinstance(term, Call) and not is_call(term, *DEFINED_WHEN, "Class", "Functions"):
+        yield from (replace(each, culprit=term) for each in _of_body(term))
+
+
+def _of_body(call: Call) -> tuple[Obligation, ...]:
+    if call.definition.body is not None and not is_recursive(call.definition):
+        body = unfolded(call)
+        if call.sort.is_number or sort_name(body.sort) == sort_name(call.sort):
+            return obligations(body)
+    return (Obligation(FALSE, call, FALSE),)
+
+
+@cache
+def is_recursive(definition: Definition, reading: frozenset[Definition] = frozenset()) -> bool:
+    """Such a definition may never end, and then its equation would be a contradiction."""
+    inside = walk(definition.body) if definition.body else ()
+    return definition in reading or any(
+        is_recursive(t.definition, reading | {definition}) for t in inside if isinstance(t, Call)
+    )
 
 
 def _guard(term: Term, i: int) -> Term:
@@ -95,7 +104,7 @@ def _guard(term: Term, i: int) -> Term:
 
 def _needs(term: Term) -> Iterator[Term]:
     """What the outermost operation asks of its arguments."""
-    parts = dict(zip("ab", term.children, strict=False))
+    parts = dict(zip("abc", term.children, strict=False))
     if not isinstance(term, Fold) and any(is_samples(child) for child in term.children):
         yield FALSE  # samples(D, m) can only be run over
         return
@@ -120,6 +129,8 @@ def _needs(term: Term) -> Iterator[Term]:
         case Call() if is_call(term, "Class"):
             fits = [arg.sort.kind for arg in term.args] == ["Set", "Set"]
             yield instance("len(a) > 0 and all(h <= b for h in a)", parts) if fits else FALSE
+        case Call(args=(first, *rest)) if is_call(term, "Functions"):
+            yield TRUE if first.sort.kind == "Class" and not rest else FALSE
         case Call():
             yield from _argument_checks(term)
             if is_call(term, *DEFINED_WHEN):

@@ -8,12 +8,13 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import InitVar, dataclass
 from fractions import Fraction
+from functools import cache
 
 from shatterproof.language.build import constant, operation
 from shatterproof.language.sorts import NAT, Variable, of
 from shatterproof.language.statements import Clause
-from shatterproof.language.terms import SHARED_DOMAIN, Call, Fold, Term, Var, walk
-from shatterproof.proofs.trusted.definedness import obligations
+from shatterproof.language.terms import SHARED_DOMAIN, Call, Fold, Term, Var, conjuncts
+from shatterproof.proofs.trusted.definedness import is_recursive, obligations
 from shatterproof.proofs.trusted.laws import CITED, LAWS, fits
 from shatterproof.proofs.trusted.normal import (
     FALSE,
@@ -51,7 +52,9 @@ RANGE_CONDITIONS = {
     "Probability": "0 <= v <= 1",
 }
 _NUMBERED = (
-    "1 in X and all(1 <= x <= len(X) for x in X) and all(x in X for x in range(1, len(X) + 1))"
+    "len(X) >= 1",
+    "all(1 <= x <= len(X) for x in X)",
+    "all(x in X for x in range(1, len(X) + 1))",
 )
 _SEAL = object()
 
@@ -208,19 +211,12 @@ def law(name: str, **letters: Term) -> Fact:
 
 def unfold(call: Call) -> Fact:
     """A call equals its body, unless a Nat is given a negative number."""
-    if _is_recursive(call, frozenset()):
+    if is_recursive(call.definition):
         raise Unsupported(f"{call.definition.name} is recursive, and cannot be unfolded")
     pairs = zip(call.definition.parameters, call.args, strict=True)
     natural = [instance("a >= 0", {"a": arg}) for p, arg in pairs if p.sort == NAT]
     equation = operation("==", call, unfolded(call))
     return _derived(normal(operation("implies", conjunction(natural), equation)))
-
-
-def _is_recursive(call: Call, reading: frozenset[object]) -> bool:
-    if call.definition in reading:
-        return True
-    inside = walk(call.definition.body) if call.definition.body else ()
-    return any(_is_recursive(t, reading | {call.definition}) for t in inside if isinstance(t, Call))
 
 
 def compute(term: Term) -> Fact:
@@ -243,6 +239,7 @@ def compute(term: Term) -> Fact:
 # Clauses.
 
 
+@cache
 def in_range(variable: Variable) -> Term:
     return instance(
         RANGE_CONDITIONS[variable.range], {"v": Var(variable.sort, variable.name), "X": X}
@@ -253,8 +250,9 @@ def hypotheses(clause: Clause) -> list[Term]:
     """What a proof of the clause may assume: its domain, its variables' ranges, its premises."""
     if clause.fixed_domain is not None and clause.has_points:
         raise Unsupported("proofs are about the points 1..n, not about the domain of a constant")
-    domain = [instance(_NUMBERED, {"X": X})] if clause.has_points else []
-    return [*domain, *map(in_range, clause.variables), *map(normal, clause.premises)]
+    domain = [instance(fact, {"X": X}) for fact in _NUMBERED if clause.has_points]
+    ranges = [part for v in clause.variables for part in conjuncts(in_range(v))]
+    return [*domain, *ranges, *map(normal, clause.premises)]
 
 
 def _instance(clause: Clause, values: Mapping[str, Term], *also: Term) -> Term:

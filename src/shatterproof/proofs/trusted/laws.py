@@ -22,9 +22,9 @@ def _is_number(term: Term) -> bool:
 
 
 # What each letter may stand for. Those of FUNCTIONS stand for functions with such values.
-FUNCTIONS = "fgpquw"
+FUNCTIONS = "fgpquvw"
 LETTERS: dict[str, Callable[[Term], bool]] = {
-    **dict.fromkeys("abcdfgw", _is_number),
+    **dict.fromkeys("abcdfgvw", _is_number),
     **dict.fromkeys("kmn", lambda t: sort_name(t.sort) == "Int"),
     "N": lambda t: isinstance(t, Call) and t.sort == NAT,
     **dict.fromkeys("pq", lambda t: t.sort == BOOL),
@@ -98,6 +98,7 @@ def _sets() -> list[Law]:
         Law("inclusion", "U <= V", "(U <= V) == all(x in V for x in U)"),
         Law("extensionality", "A == B", "(A == B) == (A <= B and B <= A)"),
         Law("equal classes", "H == G", "implies(domain(H) == domain(G), (H == G) == (H <= G <= H))"),
+        Law("empty set", "A", "any(True for x in A) or A == {}"),
         Law("singleton", "{t}", "t in {t} and all(x == t for x in {t}) and len({t}) == 1"),
         Law("union", "A | B",
             "all(x in A or x in B for x in A | B)"
@@ -108,9 +109,8 @@ def _sets() -> list[Law]:
             "all(x in A and x not in B for x in A - B) and all(x in A - B for x in A if x not in B)"),
         Law("separation", chosen,
             f"all(member(x, W) and p(x) for x in {chosen}) and all(x in {chosen} for x in W if p(x))"),
-        Law("image", image,
-            f"all(any(y == u(x) for x in W if p(x)) for y in {image})"
-            f" and all(u(x) in {image} for x in W if p(x))"),
+        Law("image", image, f"all(u(x) in {image} for x in W if p(x))"),
+        Law("preimage", image, f"all(any(y == u(x) for x in W if p(x)) for y in {image})"),
         Law("subsets", "subsets(A)", "A <= A and len(subsets(A)) > 0"),
         Law("labelled points", "labelled(A)",
             "all(x in A and 0 <= y <= 1 for x, y in labelled(A))"
@@ -125,6 +125,15 @@ def _sets() -> list[Law]:
             "implies(len(A) > 0 and all(h <= B for h in A), domain(Class(A, B)) == B"
             " and len(Class(A, B)) == len(A)"
             " and all(h in A for h in Class(A, B)) and all(h in Class(A, B) for h in A))"),
+        Law("functions of a set", "Functions(A)",
+            "implies(len(A) > 0 and all(domain(h) == domain(j) for h in A for j in A),"
+            " all(h in A for h in Functions(A)) and all(h in Functions(A) for h in A))"),
+        Law("losses", "losses(K)", "domain(losses(K)) == labelled(domain(K))"),
+        Law("traces", "traces(K, A)",
+            "domain(traces(K, A)) == A and all(h & A in traces(K, A) for h in K)"),
+        Law("source of a trace", "traces(K, A)",
+            "all(any(T == h & A for h in K) for T in traces(K, A))"),
+        Law("number of traces", "len(traces(K, A))", "len(traces(K, A)) == len({h & A for h in K})"),
         Law("table", table, f"domain({table}) == A and all({table}(y) == f(y) for y in A)"),
         Law("points", "points(t)", "points(t) == len(domain(t))"),
     ]  # fmt: skip
@@ -148,10 +157,10 @@ def _counting() -> list[Law]:
         Law("size of a selection", "len({x for x in U if p(x)})",
             "len({x for x in U if p(x)}) <= len(U)"
             " and (len({x for x in U if p(x)}) == len(U)) == all(p(x) for x in U)"),
-        Law("size of an image", f"len({image})", f"len({image}) <= len({{x for x in U if p(x)}})"),
+        Law("size of an image", f"len({image})", f"len({image}) <= len(U)"),
         Law("size of a faithful image", f"len({image})",
             "implies(all(x == y for x in U for y in U if p(x) and p(y) and u(x) == u(y)),"
-            f" len({image}) == len({{x for x in U if p(x)}}))"),
+            f" len({image}) == (len(U) if all(p(x) for x in U) else len({{x for x in U if p(x)}})))"),
     ]  # fmt: skip
 
 
@@ -200,8 +209,8 @@ def _sums() -> list[Law]:
             "implies(all(x in V for x in U),"
             " sum(f(x) for x in U) == sum(f(x) for x in V if x in U))"),
         Law("sum over one member", "sum(f(x) for x in {t})", "sum(f(x) for x in {t}) == f(t)"),
-        Law("sum by position", "",
-            "sum(f(x) for x in L) == sum(f(L[i]) for i in range(len(L)))"),
+        Law("sum by position", "sum(f(x) for x in S)",
+            "sum(f(x) for x in S) == sum(f(S[i]) for i in range(len(S)))"),
     ]  # fmt: skip
     for outer, inner in [("sum", "sum"), ("sum", "E"), ("E", "sum"), ("E", "E")]:
         needed = [f"nonempty({W})" for W, kind in (("W", outer), ("Z", inner)) if kind == "E"]
@@ -225,12 +234,16 @@ def _probability() -> list[Law]:
         Law("masses", "D(t)",
             "all(0 <= D(x) <= 1 and (D(x) > 0) == member(x, D) for x in domain(D))"),
         Law("mass of a set", "D(A)", "implies(A <= domain(D), D(A) == Pr(x in A for x in D))"),
+        Law("mass of a complement", "D(B - A)",
+            "implies(A <= B == domain(D), D(B - A) == 1 - D(A))"),
         Law("mass as a sum", "", "implies(A <= domain(D), D(A) == sum(D(x) for x in A))"),
         Law("total mass", "sum(D(x) for x in B)", "sum(D(x) for x in domain(D)) == 1"),
         Law("mean as a sum", "", "E(f(x) for x in D) == sum(D(x)*f(x) for x in domain(D))"),
-        Law("plain mean", "", "implies(len(C) > 0, E(f(x) for x in C) == sum(f(x) for x in C)/len(C))"),
+        Law("plain mean", "E(f(x) for x in C)", "implies(len(C) > 0, E(f(x) for x in C) == sum(f(x) for x in C)/len(C))"),
         Law("between 0 and 1", "Pr(p(x) for x in W)",
             "implies(nonempty(W), 0 <= Pr(p(x) for x in W) <= 1)"),
+        Law("negation", "Pr(not p(x) for x in W)",
+            "implies(nonempty(W), Pr(not p(x) for x in W) == 1 - Pr(p(x) for x in W))"),
         Law("complement", "Pr(p(x) for x in W), Pr(q(x) for x in W)",
             "implies(nonempty(W) and all(p(x) != q(x) for x in W),"
             " Pr(p(x) for x in W) + Pr(q(x) for x in W) == 1)"),
@@ -244,9 +257,14 @@ def _probability() -> list[Law]:
         Law("samples", "samples(D, m)",
             "implies(m >= 0, all(len(S) == m and domain(S) == domain(D)"
             " and all(member(x, D) for x in S) for S in samples(D, m)))"),
+        Law("signs", "signs(m)", "implies(m >= 0, all(len(S) == m"
+            " and all(S[i] == 1 or S[i] == -1 for i in range(m)) for S in signs(m)))"),
         Law("independence", "Pr(all(p(x) for x in S) for S in samples(D, m))",
             "implies(m >= 0,"
             " Pr(all(p(x) for x in S) for S in samples(D, m)) == Pr(p(x) for x in D)**m)"),
+        Law("independence, for some draw", "Pr(any(p(x) for x in S) for S in samples(D, m))",
+            "implies(m >= 0, Pr(any(p(x) for x in S) for S in samples(D, m))"
+            " == 1 - (1 - Pr(p(x) for x in D))**m)"),
         Law("one draw", "E(E(f(x) for x in S) for S in samples(D, m))",
             "implies(m >= 1, E(E(f(x) for x in S) for S in samples(D, m)) == E(f(x) for x in D))"),
         Law("histogram", "histogram(S)", "implies(len(S) > 0, domain(histogram(S)) == domain(S))"),
@@ -259,13 +277,24 @@ LAWS = {law.name: law for law in (*_numbers(), *_sets(), *_counting(), *_sums(),
 
 # Results that proofs may cite but that are not proved here. Every report names those that it uses.
 _DEVIATION = "E(f(x) for x in S) - E(f(x) for x in D)"
+_TWICE = "E(E({}(S, T) for T in samples(D, m)) for S in samples(D, m))"
 CITED = {
     law.name: law
     for law in (
         Law("hoeffding-one-sided", "",
             "implies(m >= 1 and a >= 0 and all(0 <= f(x) <= 1 for x in D),"
             f" Pr({_DEVIATION} >= a for S in samples(D, m)) <= exp(-2*m*a**2))"),
-        Law("binomial-theorem", "(a + b)**m",
+        Law("exchange-of-draws", f"{_TWICE.format('w')} == {_TWICE.format('v')}",
+            "implies(m >= 0 and len(L) == m and all(w(S, T) == v(U, V)"
+            " for S in samples(D, m) for T in samples(D, m) for U in samples(D, m)"
+            " for V in samples(D, m) if all((U[i] == T[i] and V[i] == S[i]) if L[i] == -1"
+            " else (U[i] == S[i] and V[i] == T[i]) for i in range(m))),"
+            f" {_TWICE.format('w')} == {_TWICE.format('v')})"),
+        Law("symmetry-of-signs", "E(f(S) for S in signs(m)) == E(g(S) for S in signs(m))",
+            "implies(m >= 0 and all(f(S) == g(T) for S in signs(m) for T in signs(m)"
+            " if all(T[i] == -S[i] for i in range(m))),"
+            " E(f(S) for S in signs(m)) == E(g(S) for S in signs(m)))"),
+        Law("binomial-theorem", "",
             "implies(m >= 0,"
             " sum(binom(m, i)*a**(m - i)*b**i for i in range(m + 1)) == (a + b)**m)"),
         Law("subsets-of-a-size", "len({T for T in subsets(A) if len(T) == k})",

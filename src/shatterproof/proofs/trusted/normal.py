@@ -16,7 +16,7 @@ from shatterproof.language.interpreter import Interpreter
 from shatterproof.language.operators import ARITHMETIC
 from shatterproof.language.primitives import LEN, LITERALS, RANGE
 from shatterproof.language.render import render
-from shatterproof.language.sorts import BOOL, POINT, Sort, of
+from shatterproof.language.sorts import BOOL, NOTHING, POINT, Sort, of
 from shatterproof.language.terms import TRUE, Binder, Call, Const, Fold, Op, Term, Var, fresh
 from shatterproof.values.errors import ShatterproofError
 from shatterproof.values.numbers import Irrational
@@ -122,6 +122,8 @@ def _call(term: Call, args: list[Term]) -> Term:
         return build.call(RANGE, [ZERO, *args])
     if definition is arithmetic.log2:
         return normal(unfolded(replace(term, args=tuple(args))))
+    if is_call(term, "Function") and [arg.sort.kind for arg in args] == ["Function"]:
+        return args[0]
     members = args[0].sort.member if len(args) == 2 else None
     if is_call(term, "Class") and members and members.kind == "Set":
         return Call(of("Class", members.parts[0]), LITERALS[Class], tuple(args))
@@ -142,7 +144,7 @@ def _operation(term: Op, args: list[Term]) -> Term:
         args = [replace(a, sort=other.sort) if other and _is_empty(a) else a for a in args]
     match op, args:
         case "set", []:
-            return term
+            return replace(term, sort=of("Set")) if term.sort.parts == (NOTHING,) else term
         case "set", [_, _, *_]:
             return reduce(lambda A, B: operation("|", A, B), (operation("set", a) for a in args))
         case ">" | ">=", [a, b]:
@@ -160,7 +162,7 @@ def _operation(term: Op, args: list[Term]) -> Term:
                 return pair
         case "table" | "slice", _:
             raise Unsupported(f"proofs cannot use {render(term)[:40]}")
-    found = operation(op, *args)
+    found = operation("apply" if op == "mass" else op, *args)
     literal = op in ARITHMETIC and all(isinstance(arg, Const) for arg in args)
     return constant(value(found)) if literal and isinstance(value(found), int | Fraction) else found
 

@@ -6,9 +6,12 @@ such a function: it is named by its shape, and applied to the parts that its var
 """
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
+from time import monotonic
 from typing import Any
 
 from shatterproof.language.sorts import POINT, Sort
@@ -16,8 +19,9 @@ from shatterproof.language.terms import Call, Const, Fold, Op, Term, Var
 from shatterproof.proofs.trusted.normal import Unsupported, is_call, member, remembered
 
 _LARGEST_EXPANDED_POWER = 8
-_BACKSTOP_MILLISECONDS = 10_000
+_BACKSTOP_SECONDS = 5
 _SYMBOL = re.compile("`[^`]*`")  # `name;argument sorts;result sort`
+_CONTEXT: ContextVar[Any] = ContextVar("z3 context", default=None)
 _DECLARATIONS: dict[str, str] = {}  # of the sorts met so far
 
 
@@ -224,19 +228,27 @@ def contradictory(terms: list[Term], method: Method) -> bool:
     return _unsatisfiable("\n".join([*(line for _, line in used), script]), method)
 
 
-@lru_cache(maxsize=4096)
+@contextmanager
+def fresh_solver() -> Iterator[None]:
+    """Inside the block, z3's answers depend only on the questions asked inside it, and their order."""
+    import z3
+
+    token = _CONTEXT.set(z3.Context())
+    try:
+        yield
+    finally:
+        _CONTEXT.reset(token)
+
+
 def _unsatisfiable(script: str, method: Method) -> bool:
     import z3
 
-    # A fresh context, so that the answer depends on nothing but the question.
-    solver: Any = z3.SimpleSolver(ctx=z3.Context())
-    solver.set(rlimit=method.budget, timeout=_BACKSTOP_MILLISECONDS, **dict(method.options))
+    solver: Any = z3.SimpleSolver(ctx=_CONTEXT.get() or z3.Context())
+    solver.set(rlimit=method.budget, timeout=1000 * _BACKSTOP_SECONDS, **dict(method.options))
     solver.from_string(script)
-    answer = solver.check()
+    started, answer = monotonic(), solver.check()
     if answer == z3.unknown and "keyboard" in solver.reason_unknown():
         raise KeyboardInterrupt
-    if answer == z3.unknown and solver.reason_unknown() in ("timeout", "canceled"):
-        spent = solver.statistics().get_key_value("rlimit count")
-        if spent < method.budget:
-            raise Clock
+    if answer == z3.unknown and monotonic() - started >= _BACKSTOP_SECONDS:
+        raise Clock
     return bool(answer == z3.unsat)
