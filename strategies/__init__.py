@@ -33,15 +33,29 @@ __all__ = [
 T = TypeVar("T")
 MAX_POINTS = 10
 _MOST_POINTS = 64
-_ROLLS = {k: st.integers(0, k - 1) for k in range(2, 101)}
+_ROLLS = {k: st.integers(0, k - 1) for k in range(1, 101)}
+_LENGTH = 16
 
 
-def rolling(build: Callable[[Dice], T]) -> st.SearchStrategy[T]:
-    """A strategy from a function of dice."""
+def rolling(build: Callable[[Dice], T], length: int = _LENGTH) -> st.SearchStrategy[T]:
+    """A strategy from a function of dice.
+
+    Hypothesis shrinks toward fewer choices first, and a large cube takes fewer than a small listed
+    class. So every value is padded to `length` choices, which puts the smallest first.
+    """
 
     @st.composite
     def strategy(draw: st.DrawFn) -> T:
-        return build(Dice(lambda k: draw(_ROLLS[k])))
+        rolls: list[int] = []
+
+        def roll(k: int) -> int:
+            rolls.append(draw(_ROLLS[k]))
+            return rolls[-1]
+
+        value = build(Dice(roll))
+        for _ in range(length - len(rolls)):
+            draw(_ROLLS[1])
+        return value
 
     return strategy()
 

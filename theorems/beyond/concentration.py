@@ -9,7 +9,6 @@ from shatterproof import (
     Pr,
     Probability,
     Real,
-    Sample,
     Unit,
     assume,
     binomial,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import combinations, islice
 
 from shatterproof.checking import edits
 from shatterproof.checking.results import ClauseResult
@@ -17,7 +17,8 @@ from shatterproof.language.terms import Call, Fold, Op, Term, Var, walk
 from shatterproof.values.work import announce
 
 _MOST_REPAIRS = 2
-_MOST_SEARCHES = 24
+_MOST_SEARCHES = 16
+_MOST_PREMISES = 16
 _TRIAL_STEPS = 200_000
 
 
@@ -39,6 +40,8 @@ def repairs(clause: Clause, witness: Case, budget: Budget) -> list[ClauseResult]
             result = clause_result(candidate, search(candidate, budget, smallest=False))
             if result.witness:
                 known.append(result.witness)
+            elif result.undefined:
+                known.append(result.undefined[0])
             elif result.verdict in HOLDING and result.nontrivial:
                 yield result
 
@@ -59,7 +62,7 @@ def _reworded(clause: Clause) -> Iterator[Clause]:
 
 
 def _restricted(clause: Clause) -> Iterator[Clause]:
-    """One more premise, about the whole numbers that the claim mentions."""
+    """One more premise or two, about the whole numbers that the claim mentions."""
     declared = {v.name for v in clause.variables}
     sides = inequality(clause.conclusion) or ()
     bound = {
@@ -92,7 +95,9 @@ def _restricted(clause: Clause) -> Iterator[Clause]:
             if v.range == "Real"
         ),
     ]
-    return (replace(clause, premises=(*clause.premises, premise)) for premise in premises)
+    premises = premises[:_MOST_PREMISES]
+    added = (extra for k in (1, 2) for extra in combinations(premises, k))
+    return (replace(clause, premises=(*clause.premises, *extra)) for extra in added)
 
 
 def _loosened(clause: Clause) -> Iterator[Clause]:

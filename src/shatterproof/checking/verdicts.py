@@ -62,8 +62,13 @@ def _of_proof(proof: ProofReport) -> Evidence:
 
 
 def _evidence(statement: Statement, clause: Clause, budget: Budget) -> tuple[Evidence, ...]:
+    if clause.expected != REFUTED:
+        return search(clause, budget)
+    # An erratum's witness gets quoted, so it must not move with the version of Hypothesis.
+    frozen = ("corpus" if name == "hypothesis" else name for name in budget.engines)
+    budget = replace(budget, engines=tuple(dict.fromkeys(frozen)))
     evidence = search(clause, budget)
-    if clause.expected != REFUTED or any(e.witness for e in evidence):
+    if any(e.witness for e in evidence):
         return evidence
     if case := stored_case(clause, statement.given):
         witness = replay(clause, case)

@@ -34,7 +34,7 @@ def value(x: Any, sort: Sort | None = None, domain: Domain | None = None) -> Any
         case Sample():
             return [x.domain.position(point) for point in x]
     if sort is not None and sort.kind == "Point":
-        return spanning([x], domain).position(x)
+        return spanning([x], domain).position(x) if domain or isinstance(x, int) else value(x)
     match x:
         case int():
             return x
@@ -50,7 +50,7 @@ def value(x: Any, sort: Sort | None = None, domain: Domain | None = None) -> Any
             found = [
                 value(member, part, domain) for member, part in zip(members, each, strict=True)
             ]
-            return sorted(found) if sort and str(sort) == "Subset" else found
+            return sorted(found) if domain and sort and str(sort) == "Subset" else found
     return spell(x)
 
 

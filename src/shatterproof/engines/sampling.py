@@ -126,7 +126,7 @@ def _run_hypothesis(sampler: _Sampler) -> None:
         deadline=None,
         database=None,
     )
-    @given(rolling(draw))
+    @given(rolling(draw, 0))
     def search(case: Case) -> None:
         if sampler.visit(case).status is Status.FAILS:
             failures.append(case)

@@ -50,9 +50,9 @@ def searching(clause: Clause, budget: Budget, *, smallest: bool = True) -> Itera
 
 def _smallest(clause: Clause, budget: Budget, case: Case) -> Case:
     """Shrink the case, then look again, briefly, on fewer points and then at smaller Nats."""
-    judge = Judge(clause, budget.ranges)
+    judge, steps = Judge(clause, budget.ranges), budget.effort.sampling
     engines = [name for name in budget.engines if name in ("enumeration", "z3")]
-    case, improved = shrink(judge, case), True
+    case, improved = shrink(judge, case, steps), True
     while improved:
         attempts = (
             _engine(name)(clause, tighter).failure
@@ -60,7 +60,7 @@ def _smallest(clause: Clause, budget: Budget, case: Case) -> Case:
             for name in engines
         )
         smaller = next(filter(None, attempts), None)
-        case, improved = (shrink(judge, smaller), True) if smaller else (case, False)
+        case, improved = (shrink(judge, smaller, steps), True) if smaller else (case, False)
     return case
 
 

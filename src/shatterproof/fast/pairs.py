@@ -16,7 +16,7 @@ def majority_error(p: int | Fraction, m: int) -> Number:
 
 def ordering_failure(k: int, gamma: int | Fraction, m: int, most: int | Fraction) -> Number:
     """Given how many draws each pair gets, the votes go wrong independently."""
-    if k == 0 or (m > 0 and not -1 <= gamma <= 1):
+    if k == 0 or (m > 0 and most < k and not -1 <= gamma <= 1):
         raise Undefined("there is no such distribution of pairs")
     p, allowed = Fraction(1 + gamma, 2), floor(most)
     if not 0 <= allowed < k:

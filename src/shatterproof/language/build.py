@@ -59,7 +59,7 @@ def convert(term: Term, kind: str, beside: Sequence[Term] = ()) -> Term:
         return term
     if term.sort.kind in sorts.STRUCTURES:
         return Call(sort, conversion, (term,))
-    others = (other for other in beside if other.sort.kind in sorts.STRUCTURES)
+    others = (other for other in beside if other.sort.has_domain)
     home = home_of(term, sort.parts[0]) or next(others, None)
     nearby = call(DOMAIN, [home]) if home else Var(of("Set"), SHARED_DOMAIN)
     return Call(sort, conversion, (term, nearby))
@@ -67,7 +67,7 @@ def convert(term: Term, kind: str, beside: Sequence[Term] = ()) -> Term:
 
 def home_of(term: Term, point: Sort | None = None) -> Term | None:
     """A structure whose domain the term was made from, as H is for {h & A for h in H}."""
-    if term.sort.kind in sorts.STRUCTURES and point in (None, term.sort.parts[0]):
+    if term.sort.has_domain and point in (None, term.sort.parts[0]):
         return term
     parts = (term.binders[0].source,) if isinstance(term, Fold) else term.children
     return next((home for part in parts if (home := home_of(part, point))), None)
@@ -107,7 +107,7 @@ def call(definition: Definition, args: Sequence[Term]) -> Term:
 
 
 def _number(term: Term, culprit: int | None = None) -> Sort:
-    if term.sort.kind == "Point":
+    if term.sort.kind == "Point" and term.sort != sorts.TEXT:
         return INT
     if term.sort.is_number:
         return term.sort
@@ -159,6 +159,8 @@ def operation(op: str, *args: Term) -> Term:
             return Op(sort, op, (condition(args[0], 0), then, otherwise))
         case "|" | "&" | "-" if first.kind in _SETS:
             a, b, sort = _alike(*args)
+            if b.sort.kind not in _SETS:
+                raise SortError(f"{op} needs two sets or classes, but {describe(b)}", 1)
             # The intersection of two classes may be empty, and so not a class.
             return Op(sort if op == "|" else of("Set", sort.member or NOTHING), op, (a, b))
         case "|" | "&":
@@ -166,7 +168,7 @@ def operation(op: str, *args: Term) -> Term:
             raise SortError(f"{op} needs sets or classes, but {describe(args[0])}{advice}", 0)
         case _ if op in COMPARISONS:
             a, b, sort = _alike(*args)
-            if op not in ("==", "!=") and sort.kind not in _SETS:
+            if op not in ("==", "!=") and not (a.sort.kind in _SETS and b.sort.kind in _SETS):
                 _arithmetic(op, args)
             return Op(BOOL, op, (a, b))
         case "in":
@@ -254,5 +256,5 @@ def fold(kind: str, body: Term, binders: Sequence[Binder]) -> Term:
     elif kind in ("list", "set", "table"):
         sort = _collection(kind, body.sort)
     else:
-        sort = REAL if kind == "E" and _number(body) else _number(body)
+        sort = REAL if _number(body) and kind == "E" else _number(body)
     return Fold(sort, kind, body, tuple(binders))

@@ -69,10 +69,9 @@ class Interpreter:
             return _applied(self.function(term.definition), args)
         if term.op in ("and", "or", "implies", "if"):
             return self.branch(term.op, args)
-        if term.op in operators.ARITHMETIC:
-            for i, arg in enumerate(term.args):
-                if arg.sort.kind == "Point":
-                    args[i] = _applied(operators.as_number, [args[i]])
+        for i, arg in enumerate(term.args):
+            if term.op in operators.ARITHMETIC or (i > 0 and term.op in ("index", "slice")):
+                args[i] = _numeric(arg, args[i])
         return _applied(self.operator(term), args)
 
     def _part(self, term: Term, changing: frozenset[str]) -> Code:
@@ -158,7 +157,8 @@ class Interpreter:
             bound = frozenset(b.names)
             condition = None if b.condition == TRUE else self._part(b.condition, bound)
             loop.append((b.names, source, condition))
-        return self.loop(term, loop, self._part(term.body, bound))
+        body = self._part(term.body, bound)
+        return self.loop(term, loop, _numeric(term.body, body) if term.sort.is_number else body)
 
     def loop(
         self, term: Fold, binders: Sequence[tuple[Sequence[str], Code, Code | None]], body: Code
@@ -219,6 +219,11 @@ def cost(term: Term) -> int:
         return (20 if t.sort == REAL else 6) + sum(map(tenths, t.children)) if t.children else 1
 
     return tenths(term) // 10
+
+
+def _numeric(term: Term, code: Code) -> Code:
+    """Whether a point is a number is known only when it is met."""
+    return _applied(operators.as_number, [code]) if term.sort.kind == "Point" else code
 
 
 def _applied(f: Callable[..., Any], args: Sequence[Code]) -> Code:

@@ -124,14 +124,14 @@ def meaning(term: Op) -> Callable[..., Any]:
     kinds = [arg.sort.kind for arg in term.args]
     if term.op == "apply":
         return _APPLY[kinds[0]]
-    if term.op in _SET_OPERATORS and kinds[0] in ("Set", "Class", "Functions"):
+    if term.op in _SET_OPERATORS and set(kinds) <= {"Set", "Class", "Functions"}:
         return _SET_OPERATORS[term.op]
     if term.op == "in" and kinds[0] == "Real":
         return lambda x, A: any(x == a for a in A)
     if term.op not in COMPARISONS:
         return _OPERATORS[term.op]
     relation = RELATIONS[term.op]
-    if "Real" in kinds:
+    if "Real" in kinds and ("Point" not in kinds or term.op not in ("==", "!=")):
         return lambda a, b: relation(numbers.compare(a, b), 0)
     return relation
 

@@ -99,7 +99,7 @@ class Parser:
             case ast.Name() if node.id in scope:
                 return scope[node.id]
             case ast.Name() | ast.Attribute():
-                return self._constant(node)
+                return self._constant(node, scope)
             case ast.UnaryOp(op=ast.UAdd()):
                 return self.term(node.operand, scope)
             case ast.UnaryOp() if type(node.op) in _OPERATORS:
@@ -158,7 +158,7 @@ class Parser:
         found = self.namespace.get(node.id, BUILTINS.get(node.id))
         return LITERALS.get(found, found) if isinstance(found, type) else found
 
-    def _unknown(self, node: ast.expr, *, called: bool) -> Exception:
+    def _unknown(self, node: ast.expr, scope: Scope, *, called: bool) -> Exception:
         if not isinstance(node, ast.Name):
             return self.source.error("attributes are not part of the statement language", node)
         name = node.id
@@ -166,16 +166,19 @@ class Parser:
             return self.source.error(f"{name} needs arguments, as in {name}(...)", node)
         if name in _ADVICE and (called or len(name) > 1):
             return self.source.error(_ADVICE[name], node)
-        nearest = suggest(name, [*self.namespace, *BUILTINS, *KEYWORDS])
+        known = [*self.namespace, *BUILTINS, *KEYWORDS]
         if called:
-            return self.source.error(f"there is no function {name[:40]}{nearest}", node)
+            return self.source.error(
+                f"there is no function {name[:40]}{suggest(name, known)}", node
+            )
+        nearest = suggest(name, scope) or suggest(name, ("eps", "delta")) or suggest(name, known)
         reason = self.undeclared or "is not defined"
         return self.source.error(f"{name[:40]} {reason}{nearest * (len(name) > 2)}", node)
 
-    def _constant(self, node: ast.Name | ast.Attribute) -> Term:
+    def _constant(self, node: ast.Name | ast.Attribute, scope: Scope) -> Term:
         found, name = self._look_up(node), _name(node)
         if found is None:
-            raise self._unknown(node, called=False)
+            raise self._unknown(node, scope, called=False)
         if isinstance(found, Definition):
             if found.parameters:
                 raise self.source.error(f"{name} needs arguments: {found.signature}", node)
@@ -207,7 +210,7 @@ class Parser:
             if name in KEYWORDS:
                 return self._keyword(name, node, scope)
             if name and found is None:
-                raise self._unknown(node.func, called=True)
+                raise self._unknown(node.func, scope, called=True)
             if name and getattr(found, "__code__", None):
                 reason = f"{name} is plain Python; mark it @definition, or @definition(python=True)"
                 raise self.source.error(reason, node)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from shatterproof.language.definitions import Definition, Parameter
-from shatterproof.language.sorts import INT, NAT, SOME_POINT, Sort, of
+from shatterproof.language.sorts import INT, NAT, SOME_POINT, TEXT, Sort, of
 from shatterproof.values.domain import Domain, labelled_domain, spanning
 from shatterproof.values.structures import Class, Dist, Function, Functions, Listing, Sample
 from shatterproof.values.work import spend
@@ -59,15 +59,13 @@ def _can_build(kind: str, content: Sort) -> bool:
     if member is None or content.kind in ("Dist", "Sample"):
         return False
     as_sets = member.kind == "Set" and "Class" in (kind, content.kind)
-    return as_sets or _is_row(member) or member == SOME_POINT
+    return as_sets or _is_row(member) or member == TEXT
 
 
 def _points_of(content: Sort) -> Sort:
     """The innermost point sort, where the content has one."""
-    if content.kind == "Function" or content.kind == "Point":
-        return content.parts[0] if content.parts else content
-    if content.kind == "Tuple":
-        return content
+    if content.kind in ("Point", "Tuple"):
+        return SOME_POINT if content == TEXT else content
     return _points_of(content.parts[0]) if content.parts else SOME_POINT
 
 
@@ -78,7 +76,7 @@ def _rule(kind: str, *, implicit: bool) -> Callable[[Sequence[Sort]], Sort | Non
         if implicit or len(sorts) == 1:
             return of(kind, _points_of(sorts[0]))
         if sorts[1].kind in ("Set", "List"):
-            return of(kind, SOME_POINT if sorts[1].parts[0].is_number else sorts[1].parts[0])
+            return of(kind, SOME_POINT if (x := sorts[1].parts[0]).is_number or x == TEXT else x)
         return of(kind, SOME_POINT) if sorts[1] == NAT else None
 
     return rule

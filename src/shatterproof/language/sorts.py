@@ -32,6 +32,11 @@ class Sort:
         return self.kind in NUMBERS
 
     @property
+    def has_domain(self) -> bool:
+        """Whether it is a structure. The distribution of a sample is never listed, and is none."""
+        return self.kind in STRUCTURES and self.parts[0].kind != "Sample"
+
+    @property
     def member(self) -> Sort | None:
         """The sort of `x` in `for x in ...`."""
         match self.kind:
@@ -45,7 +50,7 @@ class Sort:
 
     def __str__(self) -> str:
         if self.kind == "Point":
-            return "Point" if self.domain in ("", "X") else f"point of {self.domain}"
+            return "Point" if self.domain in ("", "X", "quotes") else f"point of {self.domain}"
         if self.kind == "Tuple":
             return f"({', '.join(map(str, self.parts))})"
         inside = str(self.parts[0]) if self.parts else "Point"
@@ -59,6 +64,7 @@ NOTHING = Sort("Nothing")  # the members of {}
 FAMILY = Sort("Family")
 POINT = Sort("Point", domain="X")
 SOME_POINT = Sort("Point")
+TEXT = Sort("Point", domain="quotes")  # a name in quotes: a point, or a row of bits
 LABELLED = Sort("Tuple", (POINT, NAT))
 
 
@@ -109,6 +115,9 @@ def join(a: Sort, b: Sort) -> Sort | None:
         return b
     if a.is_number and b.is_number:
         return max(a, b, key=lambda sort: NUMBERS.index(sort.kind))
+    if TEXT in (a, b):
+        other = a if b == TEXT else b
+        return other if other.kind == "Point" else SOME_POINT if other in (NAT, INT) else None
     for point, other in ((a, b), (b, a)):
         if point.kind == "Point" and other in (NAT, INT, SOME_POINT):  # points are named 1..n
             return point
@@ -136,11 +145,11 @@ def points_in(pattern: Sort, actual: Sort) -> list[Sort] | None:
     if pattern.kind == "Collection":
         return None if actual.member is None or actual.kind == "Dist" else []
     if pattern.kind == "Structure":
-        return list(actual.parts) if actual.kind in STRUCTURES else None
+        return list(actual.parts) if actual.has_domain else None
     if actual == NOTHING or (actual == SOME_POINT and pattern.kind == "Tuple"):
         return []
     if pattern.is_number:  # that a Nat is not negative is checked at run time
-        whole = actual.kind in ("Nat", "Int", "Point")
+        whole = actual.kind in ("Nat", "Int", "Point") and actual != TEXT
         return [] if whole or pattern == actual else None
     if pattern.kind != actual.kind or len(pattern.parts) != len(actual.parts):
         return None
@@ -165,7 +174,7 @@ def sort_of(value: Any) -> Sort:
         case Fraction() | Exact():
             return REAL
         case str():
-            return SOME_POINT
+            return TEXT
         case Structure():
             return of(type(value).__name__, SOME_POINT)
         case frozenset() | Listing():

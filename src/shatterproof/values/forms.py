@@ -9,7 +9,8 @@ from collections.abc import Iterable
 from enum import IntEnum
 from fractions import Fraction
 from functools import lru_cache
-from math import floor, isqrt
+from itertools import count
+from math import floor
 from typing import Any, TypeAlias
 
 from shatterproof.values.errors import OutOfReach, TooLarge, Undecided
@@ -174,8 +175,9 @@ def _factor(n: int) -> tuple[tuple[int, int], ...]:
         found.append((int(p), k))
     if n.bit_length() <= 64:
         return (*found, *_factor(n))
-    if isqrt(n) ** 2 == n:
-        return (*found, *((p, 2 * k) for p, k in _factor(isqrt(n))))
+    if fmpz(n).is_perfect_power():
+        k = next(k for k in count(2) if fmpz(n).root(k) ** k == n)
+        return (*found, *((p, k * j) for p, j in _factor(int(fmpz(n).root(k)))))
     return (*found, (n, 1))
 
 

@@ -61,8 +61,10 @@ class Structure(ABC):
 def _rational(x: Any) -> int | Fraction:
     try:
         q = exact(Fraction(x) if isinstance(x, str) else x)
-    except ZeroDivisionError:
-        raise InputError(f"{x!r} divides by zero") from None
+    except InputError:
+        raise
+    except (ZeroDivisionError, ValueError):
+        raise InputError(f"{x!r} is not a number") from None
     if not isinstance(q, int | Fraction):
         raise InputError(f"masses and function values must be rational, not {q!r}")
     return q
@@ -77,6 +79,8 @@ def _table(entries: Any, points: Points) -> tuple[Domain, Row]:
         domain = as_domain(list(entries) if points is None else points)
         domain.mask(entries)  # rejects a stray point
         return domain, tuple(_rational(entries.get(x, 0)) for x in domain.points)
+    if not isinstance(entries, Iterable):
+        raise InputError(f"expected a row of numbers, not {entries!r}")
     row = tuple(map(_rational, entries))
     domain = as_domain(len(row) if points is None else points)
     if len(row) != len(domain):

@@ -36,9 +36,11 @@ def spend(steps: int, on: str = "this computation", reduce: str = "the sizes") -
     """Charge work that is about to be done, or refuse it with its size and what to reduce."""
     meter = _meter.get() or Meter(DEFAULT_STEPS)
     if meter.used + steps > meter.limit:
+        if steps <= meter.limit // 2:
+            raise OutOfReach(f"{on} has used up the steps that it is allowed; reduce {reduce}")
         raise OutOfReach(
-            f"{on} needs at least {Decimal(meter.used + steps):.2g} steps, and the limit is "
-            f"{Decimal(meter.limit):.2g}; reduce {reduce}"
+            f"{on} needs about {Decimal(steps):.2g} steps, and {Decimal(meter.left):.2g} are left; "
+            f"reduce {reduce}"
         )
     meter.used += steps
 

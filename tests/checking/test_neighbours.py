@@ -1,0 +1,76 @@
+import pytest
+
+from shatterproof import Nat, check, claim, erratum
+from shatterproof.checking.mutation import clause_mutants
+from shatterproof.checking.repairs import repairs
+from shatterproof.checking.workers import started
+from shatterproof.engines import Budget
+
+SHORT = Budget.of(engines=["enumeration"])
+
+
+def standings(text, given=()):
+    (clause,) = claim(text, given=given).clauses
+    return {mutant.change: mutant.standing for mutant in clause_mutants(clause, SHORT)}
+
+
+def test_the_mildest_refuted_factor_is_reported_with_the_slack_below_it():
+    found = standings("vc(H) <= 4*points(H)")
+    scaled = {change: standing for change, standing in found.items() if "divided" in change}
+    assert scaled == {"4*points(H) divided by 5": "refuted", "4*points(H) divided by 3": "slack"}
+    assert found["3 for 4 in 4*points(H)"] == "possibly true"
+
+
+def test_a_mutant_may_not_fall_at_a_trivial_case():
+    found = standings("1 <= m*m", "m >= 1")
+    assert "without the premise m >= 1" not in found
+    assert standings("0 <= m")["< for <= in 0 <= m"] == "possibly true"
+    assert (
+        standings("D(A) >= Pr(x in A for x in D)")["> for >= in D(A) >= Pr(x in A for x in D)"]
+        == "refuted"
+    )
+    assert (
+        standings("Pr(x in A for x in D) <= 1")["< for <= in Pr(x in A for x in D) <= 1"]
+        == "vacuous"
+    )
+
+
+def test_an_absolute_value_inside_a_definition_is_dropped():
+    found = standings("rep(D, F, S) >= 0")
+    assert found["rep_one_sided(D, F, S) for rep(D, F, S)"] == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("text", "repair"),
+    [
+        ("vc(H) < log2(size(H))", "vc(H) <= log2(size(H))"),
+        ("ldim(H) == vc(H)", "ldim(H) >= vc(H)"),
+        ("2*m >= m + 1", "implies(m >= 1, 2*m >= m + 1)"),
+        ("size(H | G) <= max(size(H), size(G))", "size(H | G) <= 2*max(size(H), size(G))"),
+        (
+            "growth(H, m) <= (e*m/vc(H))**vc(H)",
+            "implies(m >= vc(H) and vc(H) >= 1, growth(H, m) <= (e*m/vc(H))**vc(H))",
+        ),
+    ],
+)
+def test_the_nearest_repair(text, repair):
+    statement = claim(text)
+    found = repairs(statement.clauses[0], check(statement).witness, Budget())
+    assert repair in [result.text for result in found]
+
+
+def test_a_stored_witness_that_is_none_refutes_nothing():
+    @erratum("e", given={"m": "5"})
+    def wrongly_stored(m: Nat) -> bool:
+        return m != 10**9
+
+    result = check(wrongly_stored)
+    assert (result.verdict, bool(result)) == ("exhausted", False)
+
+
+@pytest.mark.parametrize("cores", [1, 2])
+def test_workers_keep_the_order_and_pass_errors_on(cores):
+    with started([lambda: 1, lambda: 1 // 0, lambda: 3], cores) as waits:
+        assert (waits[2](), waits[0]()) == (3, 1)
+        with pytest.raises(ZeroDivisionError):
+            waits[1]()
