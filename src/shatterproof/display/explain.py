@@ -10,6 +10,7 @@ from shatterproof.checking.results import ClauseResult, Result
 from shatterproof.display import terminal
 from shatterproof.display.cases import typeset_case
 from shatterproof.display.formulas import Formula
+from shatterproof.display.listing import listing
 from shatterproof.display.symbols import polished
 from shatterproof.display.terminal import indented, wrapped
 from shatterproof.display.typesetting import definitions_in, typeset_clause, typeset_definition
@@ -167,17 +168,21 @@ def _refutation(found: ClauseResult, clause: Clause | None) -> list[str]:
 
 
 def _proof(statement: Statement, result: Result) -> list[str]:
-    def steps(found: ClauseResult) -> Iterator[str]:
-        if (proof := found.proof) is None:
-            complete = f"needs no proof file: {terminal.grounds(found)}"
-            yield from wrapped(complete if found.verdict == PROVED else "not proved", "    ")
-            return
-        for step in proof.steps:
-            yield from wrapped(step.text, f"    {step.status:12}{step.line:3}  ")
-        if proof.verdict != PROVED:
-            yield from wrapped(f"line {proof.line}: {proof.reason}", f"    {proof.verdict}: ")
-        yield from wrapped(", ".join(proof.assumes) or "nothing more", "    assumes: ")
-
+    lines = wrapped(statement.proof.name, "  ") if statement.proof else []
+    for line in listing(statement, result):
+        code = line.text.lstrip()
+        margin = f"    {line.status:12}{line.number:3}  {line.text.removesuffix(code)[:40]}"
+        lines += wrapped(code, margin, " " * (len(margin) + 4)) if code else [""]
     pairs = zip(statement.clauses, result.clauses, strict=True)
-    lines = _by_clause((c, steps(found)) for c, found in pairs if not found.witness)
-    return wrapped(f"from {statement.proof.name}", "  ") + lines if statement.proof else lines
+    standings = _by_clause((c, _standing(found)) for c, found in pairs if not found.witness)
+    return [*lines, *[""] * bool(lines), *standings]
+
+
+def _standing(found: ClauseResult) -> Iterator[str]:
+    if (proof := found.proof) is None:
+        decided = f"no steps are needed: {terminal.grounds(found)}"
+        yield from wrapped(decided if found.verdict == PROVED else "no proof is written", "    ")
+        return
+    where = "every step is checked" if proof.verdict == PROVED else proof.reason
+    yield from wrapped(f"line {proof.line}: " * bool(proof.line) + where, f"    {proof.verdict}: ")
+    yield from wrapped(", ".join(proof.assumes) or "no cited result", "    assumes: ")

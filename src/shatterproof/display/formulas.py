@@ -55,7 +55,7 @@ class Formula:
 
     def __html__(self) -> Markup:
         pieces = (tag("math", piece, displaystyle="true") for piece in self.pieces if piece)
-        return tag("span", Markup("<wbr>").join(pieces), class_="formula")
+        return tag("span", Markup("<wbr/>").join(pieces), class_="formula")
 
 
 BREAK = Formula((Markup(), Markup()), "")

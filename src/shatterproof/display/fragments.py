@@ -12,6 +12,7 @@ import jinja2
 from shatterproof.display import symbols, terminal, typesetting
 from shatterproof.display.cases import typeset_case
 from shatterproof.display.formulas import Formula, mark, row
+from shatterproof.display.listing import listing
 from shatterproof.display.typesetting import value
 from shatterproof.display.witnesses import MOST_COLUMNS, MOST_ROWS, marked
 from shatterproof.values.numbers import approximate
@@ -85,7 +86,7 @@ def templates() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     shown = [
-        *(symbols.name, sentence, with_comma, table, value, approximate),
+        *(symbols.name, sentence, with_comma, listing, table, value, approximate),
         *(typesetting.typeset_clause, typesetting.typeset_definition, typeset_case),
         *(terminal.grounds, terminal.slack, terminal.count),
     ]

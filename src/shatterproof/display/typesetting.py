@@ -312,7 +312,7 @@ class _Setter:
         if not signed:
             left = left.at_least(Grip.POWER if left.grip > left.text_grip else Grip.PRODUCT)
         after_number = re.fullmatch(r"−?[\d.]+", left.text)
-        after_letters = re.fullmatch(r"−?[\d.]*[^\W\d]", left.text)
+        after_letters = re.fullmatch(r"−?[\d.]*[^\W\d]", left.text) and a != b
         if (after_number or after_letters) and re.fullmatch(r"[^\W\d][²³]?", right.text):
             between = space("", "0")
         elif (
@@ -390,7 +390,7 @@ class _Setter:
             each = commas(joined(self._range(b), prose(" with ")) for b in term.binders)
             quantifier = row(mark("∀" if kind == "all" else "∃"), each, mark(":"))
             return row(quantifier, space(" ", "0.4em"), BREAK, body).gripping(Grip.LOOSE)
-        if (term.body,) == term.binders[0].variables and len(term.binders) == 1:
+        if kind not in ("sum", "prod") and [b.variables for b in term.binders] == [(term.body,)]:
             if len(ranges) == 1 and term.binders[0].source.sort.kind != "Dist":
                 return applied(word(kind), self(term.binders[0].source))
             if kind == "set":
