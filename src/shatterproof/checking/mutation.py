@@ -41,7 +41,7 @@ class Mutant:
 def mutants(statement: Statement, budget: Budget) -> Iterator[Mutant]:
     for clause in statement.clauses:
         if clause.expected == HOLDS:
-            yield from clause_mutants(clause, budget)
+            yield from clause_mutants(clause, replace(budget, strategies=statement.strategies))
 
 
 def clause_mutants(

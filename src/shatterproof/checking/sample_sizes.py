@@ -1,7 +1,7 @@
 """The true least sample size beside the one that a bound asks for."""
 
 from shatterproof.checking.results import SampleSizes
-from shatterproof.checking.typed import stored_case
+from shatterproof.checking.stored import stored_case
 from shatterproof.engines import Case
 from shatterproof.engines.boundary import edges
 from shatterproof.engines.trials import Judge, Status

@@ -10,12 +10,12 @@ from shatterproof.language.claims import declare, infer, parse_claim
 from shatterproof.language.definitions import Definition
 from shatterproof.language.parser import frozen, parse
 from shatterproof.language.primitives import DOMAIN
-from shatterproof.language.sorts import Sort, Variable, join
-from shatterproof.language.statements import Clause, Statement
+from shatterproof.language.ranges import as_variable, shared_domain
+from shatterproof.language.sorts import Sort, Variable
+from shatterproof.language.statements import Statement
 from shatterproof.language.terms import SHARED_DOMAIN, Term
-from shatterproof.values.domain import Domain, Point, as_domain, labelled_domain
-from shatterproof.values.errors import InputError, ShatterproofError, TooLarge
-from shatterproof.values.spelling import spell
+from shatterproof.values.domain import Domain
+from shatterproof.values.errors import ShatterproofError, TooLarge
 from shatterproof.values.structures import Structure
 from shatterproof.values.work import metered
 from shatterproof.vocabulary import NAMESPACE, interpreter
@@ -37,18 +37,6 @@ def _split(bindings: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Term]
     return NAMESPACE | definitions, {name: build.constant(x, name) for name, x in values.items()}
 
 
-def shared_domain(values: Mapping[str, Any]) -> Domain | None:
-    """The domain of the first structure, without its labels if it has them."""
-    for value in values.values():
-        if isinstance(value, Structure):
-            firsts: list[Point] = [
-                x[0] for x in value.domain.points[::2] if isinstance(x, tuple) and x
-            ]
-            bare = as_domain(dict.fromkeys(firsts))
-            return bare if bare and labelled_domain(bare) == value.domain else value.domain
-    return None
-
-
 def evaluate(text: str, bindings: Mapping[str, Any]) -> Evaluation:
     namespace, constants = _split(bindings)
     term, domain = parse(text, namespace, constants), shared_domain(bindings)
@@ -57,31 +45,6 @@ def evaluate(text: str, bindings: Mapping[str, Any]) -> Evaluation:
         if domain is None and term.sort.member and (home := build.home_of(term)):
             domain = interpreter().evaluate(build.call(DOMAIN, [home]))
     return Evaluation(value, term.sort, domain)
-
-
-def as_variable(v: Variable, value: Any, domain: Domain | None) -> Any:
-    """A value for a variable: a bare literal takes its sort, and must fit its range."""
-    from shatterproof.engines.grids import holds_value
-
-    term = build.convert(build.constant(frozen(value), v.name), v.sort.kind)
-    if join(term.sort, v.sort) == v.sort:
-        value = interpreter().evaluate(term, domain=domain)
-        if holds_value(v, value):
-            return value
-    advice = "; for any values use SignedFunctions" if v.range == "Functions" else ""
-    raise InputError(f"{v.name} must be a {v.range}, and {spell(value)[:60]} is not{advice}")
-
-
-def stored_case(clause: Clause, texts: Mapping[str, str]) -> Any:
-    """The case that expressions spell, or None unless there is one for each variable."""
-    from shatterproof.engines import Case
-
-    if not texts or any(v.name not in texts for v in clause.variables):
-        return None
-    values: dict[str, Any] = {}
-    for v in clause.variables:
-        values[v.name] = as_variable(v, evaluate(texts[v.name], {}).value, shared_domain(values))
-    return Case(values, shared_domain(values))
 
 
 def variables_of(texts: Sequence[str], declarations: str | None) -> Sequence[Variable]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from shatterproof.checking.results import ClauseResult, Result
 from shatterproof.checking.sample_sizes import sample_sizes
-from shatterproof.checking.typed import stored_case
+from shatterproof.checking.stored import covers, stored_case
 from shatterproof.engines import Budget, Evidence, combine, search
 from shatterproof.engines.budget import EFFORTS
 from shatterproof.engines.evidence import PROVED, REFUTED, UNKNOWN
@@ -62,16 +62,18 @@ def _of_proof(proof: ProofReport) -> Evidence:
 
 
 def _evidence(statement: Statement, clause: Clause, budget: Budget) -> tuple[Evidence, ...]:
+    budget = replace(budget, strategies=statement.strategies)
     if clause.expected != REFUTED:
         return search(clause, budget)
     # An erratum's witness gets quoted, so it must not move with the version of Hypothesis.
     frozen = ("corpus" if name == "hypothesis" else name for name in budget.engines)
-    budget = replace(budget, engines=tuple(dict.fromkeys(frozen)))
+    if not statement.strategies:
+        budget = replace(budget, engines=tuple(dict.fromkeys(frozen)))
     evidence = search(clause, budget)
     if any(e.witness for e in evidence):
         return evidence
-    if case := stored_case(clause, statement.given):
-        witness = replay(clause, case)
+    if covers(statement.given, clause):
+        witness = replay(clause, stored_case(clause, statement.given))
         if witness is None:
             return (*evidence, Evidence("given", UNKNOWN, "the stored witness is not one"))
         scope = "a stored witness, replayed exactly"

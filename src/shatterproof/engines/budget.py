@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import Any
 
 from shatterproof.language.source import suggest
 from shatterproof.values.errors import InputError
@@ -47,6 +48,7 @@ class Budget:
     engines: tuple[str, ...] = ENGINES
     points: int = 10  # the most points of a domain
     ranges: Mapping[str, Interval] = field(default_factory=dict)  # both ends included
+    strategies: Mapping[str, Any] = field(default_factory=dict)  # an author's own, by variable
 
     @classmethod
     def of(

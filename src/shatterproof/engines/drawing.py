@@ -1,12 +1,13 @@
 """Whole cases for a clause, drawn so that they meet its premises, and often only just."""
 
+from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
 from shatterproof.engines.boundary import edges
 from shatterproof.engines.evidence import Case
-from shatterproof.engines.grids import within
 from shatterproof.engines.trials import Judge
+from shatterproof.language.ranges import as_variable, shared_domain, within
 from shatterproof.language.sorts import Variable
 from shatterproof.strategies import number_shapes
 from shatterproof.strategies.cases import Drawer, draw_values
@@ -42,6 +43,18 @@ class CaseDrawer:
                 case = self._attempt(spare)
         return case
 
+    def around(self, dice: Dice, chosen: Mapping[str, Any]) -> Case:
+        """A case that has the values which an author's own strategies have chosen."""
+        fixed = self.clause.fixed_domain or shared_domain(chosen)
+        case = self._attempt(dice, fixed)
+        values = {
+            v.name: as_variable(v, chosen[v.name], case.domain)
+            for v in self.clause.variables
+            if v.name in chosen
+        }
+        with metered(self.steps):
+            return self._to_boundary(dice, Case({**case.values, **values}, case.domain))
+
     def move(self, dice: Dice, case: Case) -> Case:
         """The case with one variable changed a little, or drawn again."""
         v = dice.pick(self.clause.variables)
@@ -65,9 +78,9 @@ class CaseDrawer:
             for v in self.clause.variables
         )
 
-    def _attempt(self, dice: Dice) -> Case:
+    def _attempt(self, dice: Dice, domain: Domain | None = None) -> Case:
         clause, most = self.clause, self.most_points
-        domain = clause.fixed_domain
+        domain = domain or clause.fixed_domain
         if domain is None:  # exact sums over samples are short only on few points
             summed = self.naturals and any(v.sort.kind == "Dist" for v in clause.variables)
             domain = numbered(

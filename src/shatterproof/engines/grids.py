@@ -7,6 +7,7 @@ from math import comb
 from typing import Any
 
 from shatterproof.engines.budget import Interval
+from shatterproof.language.ranges import within
 from shatterproof.language.sorts import LABELLED, Variable
 from shatterproof.values.domain import Domain, labelled_domain
 from shatterproof.values.numbers import exact
@@ -72,13 +73,6 @@ def _numbers(range_: str, level: int, interval: Interval | None) -> list[Any]:
     return [x for x in dict.fromkeys(found) if within(range_, x)]
 
 
-def within(range_: str, x: Any) -> bool:
-    """Whether a number lies in a variable's range."""
-    if range_ == "Nat":
-        return isinstance(x, int) and x >= 0
-    return bool(0 < x < 1 if range_ == "Unit" else 0 <= x <= 1 if range_ == "Probability" else True)
-
-
 def _compositions(total: int, n: int) -> Iterator[list[int]]:
     for bars in combinations(range(total + n - 1), n - 1):
         yield [b - a - 1 for a, b in pairwise((-1, *bars, total + n - 1))]
@@ -91,15 +85,3 @@ def _function_sets(n: int, level: int, *, signed: bool) -> Iterator[Sequence[Any
     for k in range(1, level // 2 + 2):
         spend(5 * (n + 4) * k * comb(len(grid) ** min(n, 64), k))
         yield from combinations(sorted(product(grid, repeat=n)), k)
-
-
-def holds_value(v: Variable, value: Any) -> bool:
-    """Whether a value of the right sort lies in the variable's range."""
-    match v.range:
-        case "Functions":
-            return all(0 <= x <= 1 for row in value.rows for x in row)
-        case "Function":
-            return all(0 <= x <= 1 for x in value.values)
-        case "Sample" | "LabelledSample":
-            return len(value) > 0
-    return not v.sort.is_number or within(v.range, value)

@@ -1,7 +1,8 @@
 """Draw structured and extremal cases, then climb from them toward smaller slack."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from shatterproof.engines.budget import Budget
@@ -104,16 +105,21 @@ def hypothesis(clause: Clause, budget: Budget) -> Finding:
 
 
 def _run_hypothesis(sampler: _Sampler) -> None:
-    from hypothesis import HealthCheck, Phase, Verbosity, errors, given, seed, settings
+    from hypothesis import HealthCheck, Phase, Verbosity, errors, given, seed, settings, strategies
 
     failures: list[Case] = []
     shrinks = iter(range(_SHRINK_TRIALS))
 
-    def draw(dice: Dice) -> Case:
+    def draw(dice: Dice, chosen: Mapping[str, Any] | None = None) -> Case:
         done = next(shrinks, None) is None if failures else sampler.meter.used > sampler.meter.left
         if done or sampler.spent:  # half of the steps are kept for climbing
             raise _Done
-        return sampler.drawer.draw(dice)
+        return sampler.drawer.around(dice, chosen) if chosen else sampler.drawer.draw(dice)
+
+    cases, names = rolling(draw, 0), {v.name for v in sampler.judge.clause.variables}
+    if own := {name: s for name, s in sampler.budget.strategies.items() if name in names}:
+        chosen = strategies.fixed_dictionaries(own)
+        cases = chosen.flatmap(lambda values: rolling(partial(draw, chosen=values), 0))
 
     @seed(sampler.budget.seed)
     @settings(
@@ -126,7 +132,7 @@ def _run_hypothesis(sampler: _Sampler) -> None:
         deadline=None,
         database=None,
     )
-    @given(rolling(draw, 0))
+    @given(cases)
     def search(case: Case) -> None:
         if sampler.visit(case).status is Status.FAILS:
             failures.append(case)

@@ -5,8 +5,8 @@ from fractions import Fraction
 from typing import Any
 
 from shatterproof.engines.evidence import Case
-from shatterproof.engines.grids import holds_value
 from shatterproof.engines.trials import Judge, Status
+from shatterproof.language.ranges import holds_value
 from shatterproof.language.sorts import LABELLED, Variable
 from shatterproof.values.domain import Domain, labelled_domain, numbered
 from shatterproof.values.numbers import exact

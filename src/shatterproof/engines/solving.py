@@ -20,6 +20,7 @@ from shatterproof.engines.scopes import POINTS, Scope, grow, smallest
 from shatterproof.engines.tally import Finding
 from shatterproof.engines.trials import Judge, Status
 from shatterproof.engines.unknowns import SYMBOLIC, Unknown, unknown
+from shatterproof.language.ranges import holds_value
 from shatterproof.language.statements import Clause
 from shatterproof.language.terms import SHARED_DOMAIN
 from shatterproof.smt import formulas as sym
@@ -210,7 +211,7 @@ class _Search:
         except Undefined:  # rounding an irrational model has pushed a mass below 0
             return
         variables = self.clause.variables
-        if all(grids.holds_value(v, found[v.name]) for v in variables if v.name in found):
+        if all(holds_value(v, found[v.name]) for v in variables if v.name in found):
             for instance in instances:
                 values = found | instance.listed
                 yield Case({v.name: values[v.name] for v in variables}, domain)

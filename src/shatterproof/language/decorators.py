@@ -20,6 +20,7 @@ def theorem(
     proof: str = "",
     given: Mapping[str, str] | None = None,
     measured_at: Mapping[str, str] | None = None,
+    strategies: Mapping[str, Any] | None = None,
 ) -> _Decorator:
     """A statement that is expected to hold.
 
@@ -27,10 +28,10 @@ def theorem(
     "typo". `proof` names a proof file, relative to the theorem's own. `given` is a witness against
     the printed form, as expressions, for when no search reaches one. `measured_at` fixes every
     variable of a sample bound but m, so that the true least m can be shown beside the bound's.
+    `strategies` gives variables Hypothesis strategies of your own, used beside the built-in ones.
     """
-    return _statement(
-        id, HOLDS, finding, proof, cites=cites, given=given or {}, measured_at=measured_at or {}
-    )
+    notes = {"given": given, "measured_at": measured_at, "strategies": strategies}
+    return _statement(id, HOLDS, finding, proof, cites=cites, **notes)
 
 
 def erratum(
@@ -40,11 +41,11 @@ def erratum(
     finding: str = "error",
     repaired_by: str = "",
     given: Mapping[str, str] | None = None,
+    strategies: Mapping[str, Any] | None = None,
 ) -> _Decorator:
     """A statement that is expected to be refuted. `repaired_by` is the id of its repair."""
-    return _statement(
-        id, REFUTED, finding, "", cites=cites, repaired_by=repaired_by, given=given or {}
-    )
+    notes = {"repaired_by": repaired_by, "given": given, "strategies": strategies}
+    return _statement(id, REFUTED, finding, "", cites=cites, **notes)
 
 
 def _statement(id: str, expected: str, finding: str, proof: str, **notes: Any) -> _Decorator:
@@ -55,6 +56,10 @@ def _statement(id: str, expected: str, finding: str, proof: str, **notes: Any) -
 
     def decorate(function: Callable[..., Any]) -> Statement:
         body = Body(function)
+        declared = {v.name for v in body.variables()}
+        for option, names in notes.items():
+            if isinstance(names, Mapping) and (stray := names.keys() - declared):
+                raise InputError(f"{option} of {id} names {min(stray)}, which is not its variable")
         return Statement(
             id,
             body.clauses(expected),
@@ -64,7 +69,7 @@ def _statement(id: str, expected: str, finding: str, proof: str, **notes: Any) -
             proof=Path(body.source.file).parent / proof if proof else None,
             file=body.source.file,
             line=body.source.first_line,
-            **notes,
+            **{option: value for option, value in notes.items() if value is not None},
         )
 
     return decorate

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from shatterproof.language.render import Binding, render
 from shatterproof.language.sorts import Variable
@@ -96,6 +97,7 @@ class Statement:
     proof: Path | None = None
     given: Mapping[str, str] = field(default_factory=dict)  # a witness that no search reaches
     measured_at: Mapping[str, str] = field(default_factory=dict)  # where to find the true least m
+    strategies: Mapping[str, Any] = field(default_factory=dict)  # the author's, by variable
     file: str = ""
     line: int = 0
 

@@ -1,6 +1,7 @@
 """Hand a formula to z3. exp and ln are enclosed from outside, so `unsat` is always sound."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
@@ -175,14 +176,12 @@ class Solver:
         solver.set("timeout", 1000 * _BACKSTOP_SECONDS + _BACKSTOP_FACTOR * steps // 1000)
         solver.from_string("\n".join([*script.lines, f"(assert {goal})"]))
         before = self._spent(solver)
-        status = str(solver.check())
+        status = interruptible_check(solver)
         used = int((self._spent(solver) - before) * unit)
         spend(min(used, steps_left()))
         if status != "unknown":
             return solver, Answer(status)
         reason = solver.reason_unknown()
-        if "keyboard" in reason:
-            raise KeyboardInterrupt
         out_of_steps = used >= 0.95 * (steps - setup)
         timed_out = reason in ("timeout", "canceled")
         return solver, Answer(
@@ -214,6 +213,17 @@ class Solver:
             at = Fraction(max(-40, min(40, self._value(model, x, False))))
             script.touch(x, y, at.limit_denominator(16))
         return not known.issuperset(script.lines)
+
+
+def interruptible_check(solver: Any) -> str:
+    """z3's own Ctrl-C handler can swallow the signal, so z3 gets a thread and Python the signal."""
+    solver.set("ctrl_c", False)
+    with ThreadPoolExecutor(1) as thread:
+        try:
+            return str(thread.submit(solver.check).result())
+        except KeyboardInterrupt:
+            solver.ctx.interrupt()
+            raise
 
 
 def is_linear(formula: Any) -> bool:

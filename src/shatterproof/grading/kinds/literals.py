@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from shatterproof.engines.evidence import Case
-from shatterproof.engines.grids import holds_value
 from shatterproof.grading.expressions import Context, shown
 from shatterproof.language import build
+from shatterproof.language.ranges import holds_value
 from shatterproof.language.sorts import LABELLED, Variable
 from shatterproof.language.terms import Term
 from shatterproof.values.domain import Domain, labelled_domain, spanning

@@ -9,7 +9,6 @@ from itertools import islice
 from typing import Any
 
 from shatterproof.engines import Case
-from shatterproof.engines.grids import holds_value
 from shatterproof.engines.shrinking import neighbours
 from shatterproof.grading.answers import MAX_ANSWER, MAX_PROGRAM, Answer
 from shatterproof.grading.isolation.plain import FORMS, RETURNABLE, inward, outward
@@ -21,6 +20,7 @@ from shatterproof.grading.ranges import POINT, Grid
 from shatterproof.grading.settings import Settings
 from shatterproof.grading.variants import Variant
 from shatterproof.language.claims import declare, scope_of
+from shatterproof.language.ranges import holds_value
 from shatterproof.language.render import render
 from shatterproof.language.sorts import BOOL, RANGES, SOME_POINT, with_points
 from shatterproof.language.terms import Call, Term, Var, walk
