@@ -6,7 +6,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from shatterproof.checking.typed import stored_case
+from shatterproof.checking.stored import stored_case
 from shatterproof.display import panels
 from shatterproof.display.charts import Chart, Series
 from shatterproof.display.typesetting import typeset
