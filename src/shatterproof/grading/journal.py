@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import asdict
 from fractions import Fraction
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
@@ -31,13 +32,19 @@ def package_files() -> dict[str, Path]:
     }
 
 
-def fingerprint(assignment: Assignment, sandbox: Sandbox) -> str:
-    """Of everything but the work that marks depend on."""
-    libraries = [version(name) for name in ("z3-solver", "python-flint")]
-    digest = hashlib.sha256(repr((assignment.settings.entries, sandbox, libraries)).encode())
+@cache
+def _installed() -> bytes:
+    """A digest of the code that marks, so that an upgrade marks everything afresh."""
+    digest = hashlib.sha256(f"{version('z3-solver')} {version('python-flint')}".encode())
     for file in package_files().values():
         digest.update(file.read_bytes())
-    return digest.hexdigest()
+    return digest.digest()
+
+
+def fingerprint(assignment: Assignment, sandbox: Sandbox) -> str:
+    """Of everything but the work that marks depend on."""
+    setting = (assignment.settings.entries, sandbox, _installed())
+    return hashlib.sha256(repr(setting).encode()).hexdigest()
 
 
 def key_of(job: Job, setting: str) -> str:

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 RIGHT, WRONG, BLANK, PENDING, REVIEWED = "right", "wrong", "blank", "pending", "reviewed"
 NONE = Fraction(0)
+_HARMLESS = "\n\t\u00a0\u200c\u200d"  # the last two shape Persian words and emoji
 
 
 class Wrong(Exception):
@@ -57,4 +58,4 @@ def shorten(text: str, most: int = 200) -> str:
 
 def printable(text: str) -> str:
     """Someone else's text, without the control characters that a terminal would obey."""
-    return "".join(c if c.isprintable() or c in "\n\t" else "?" for c in text)
+    return "".join(c if c.isprintable() or c in _HARMLESS else "?" for c in text)

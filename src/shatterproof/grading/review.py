@@ -72,7 +72,7 @@ def read(path: Path) -> dict[str, Row]:
 def _decision(cell: str, place: str) -> str:
     if cell.lower() in (ACCEPT, OWN, ""):
         return cell.lower()
-    if not re.fullmatch(r"\+?(\d{1,9}([.,]\d{0,12})?|[.,]\d{1,12})", cell):
+    if not re.fullmatch(r"\+?(\d{1,9}([.,]\d{0,20})?|[.,]\d{1,20})(E[-+]?0?\d)?", cell, re.I):
         raise InputError(
             f"{place}: write the marks as a number, such as 2 or 1.5, not {shorten(cell, 40)}"
         )

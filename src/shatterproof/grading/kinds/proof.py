@@ -15,11 +15,9 @@ from shatterproof.language.claims import declare, parse_claim, scope_of
 from shatterproof.language.source import suggest
 from shatterproof.language.statements import Clause, Statement
 from shatterproof.language.terms import Term
-from shatterproof.proofs import ProofReport, check_proof
-from shatterproof.proofs.hints import ALIASES
+from shatterproof.proofs import AXIOMS, ProofReport, check_proof
 from shatterproof.proofs.report import PROVED, REFUTED, UNJUSTIFIED
 from shatterproof.proofs.script import read_script
-from shatterproof.proofs.trusted.laws import CITED
 from shatterproof.smt.solver import CLOCK
 from shatterproof.theorems import collection
 from shatterproof.vocabulary import NAMESPACE
@@ -47,7 +45,7 @@ class Proof(Question):
     @cached_property
     def lemmas(self) -> list[str]:
         for name in (names := self.settings.texts("lemmas")):
-            if name not in (known := (*ALIASES, *CITED, *_library())):
+            if name not in (known := (*(axiom.id for axiom in AXIOMS), *_library())):
                 raise self.settings.error("lemmas", f"there is no {name}{suggest(name, known)}")
         return names
 
@@ -62,12 +60,21 @@ class Proof(Question):
         return found
 
     @property
+    def asks_for_steps(self) -> bool:
+        return bool(self.settings.tables("milestones"))
+
+    def redacted(self) -> dict[str, Any]:
+        milestones = self.settings.tables("milestones")
+        return {"milestones": [{"marks": table.text("marks")} for table in milestones]}
+
+    @property
     def rules(self) -> list[str]:
         may = "".join(f"`{name}`, " for name in self.lemmas)
         return [
             "Write the steps under the goal, one on a line. A chain goes on with `<=` or `==`.",
             f"After `by` you may cite {may}definitions and your own named lines, but no "
             f"{'other ' * bool(may)}theorem.",
+            *["Steps on the way earn marks; a single step earns none."] * self.asks_for_steps,
         ]
 
     @cached_property
@@ -100,6 +107,12 @@ class Proof(Question):
     def _check(self, answer: Answer, milestones: list[tuple[str, Term, Fraction]]) -> str:
         report = self._report("\n".join(answer.lines), [claim for _, claim, _ in milestones])
         if report.verdict == PROVED:
+            if self.asks_for_steps and len(report.steps) == 1:
+                raise Wrong(
+                    "this only states the goal; the marks are for the steps that lead to it"
+                )
+            if milestones and not any(report.reached) and self.shortcut:
+                raise Unsure("the checker can close this goal unaided, and no milestone is reached")
             return f"it is proved, in {counted(len(report.steps), 'step')}"
         if report.clock:
             raise Unsure(CLOCK)
@@ -152,12 +165,17 @@ class Proof(Question):
         return next((line for line in lines if self._report(line, []).verdict == PROVED), "")
 
     def echoes(self) -> Iterator[Answer]:
-        if self.shortcut != "qed":  # otherwise it is a proof, and the author is warned
+        if (
+            self.asks_for_steps or self.shortcut != "qed"
+        ):  # otherwise it is a proof, and the author is warned
             yield Answer(self.settings.text("show"))
 
     def warnings(self) -> Iterator[str]:
         if self.shortcut:
-            yield f"the goal closes in one step: `{self.shortcut}` earns full marks"
+            outcome = "earns full marks; milestones would prevent that"
+            if self.asks_for_steps:
+                outcome = "is refused, and a proof that reaches no milestone goes to review"
+            yield f"the goal closes in one step: `{self.shortcut}` {outcome}"
         for name in self.lemmas:
             if "cannot be cited" in (reason := self._report(f"qed by {name}", []).reason):
                 yield reason

@@ -92,7 +92,7 @@ def read(path: Path) -> Roster:
     )
     students, rows, seen = [], [], dict[str, int]()
     for number, row in table.rows:
-        cells = [from_text(cell) for cell in row]
+        cells = [" ".join(from_text(cell).split()) for cell in row]
         name = " ".join(filter(None, (cells[i] for i in names)))
         if label(name) in _NOT_STUDENTS:
             continue
