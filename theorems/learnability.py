@@ -70,7 +70,7 @@ def theorem_4_as_printed(H: Class, D: Dist, m: Nat, eps: Unit) -> bool:
 def theorem_4(H: Class, m: Nat, eps: Unit) -> bool:
     """With (d - 1)/(32 eps) draws, every learner fails on some target with probability 1/100.
 
-    The lecture proves only the warm-up with constant eps. These constants are those of
+    The lecture proves only the warm-up with constant eps. These constants are credited to
     Ehrenfeucht, Haussler, Kearns and Valiant.
     """
     d = vc(H)
@@ -154,7 +154,7 @@ def theorem_5_pac(
 
     The printed size omits an O(). With constant 1 it is too small for the worst consistent learner
     of the sets of at most k out of n uniform points, which fails when many points go unseen. The
-    constants here are those of Blumer, Ehrenfeucht, Haussler and Warmuth.
+    constants here are credited to Blumer, Ehrenfeucht, Haussler and Warmuth.
     """
     d = vc(H)
     if d >= 1 and target in H and m >= (4 * log2(2 / delta) + 8 * d * log2(13 / eps)) / eps:
@@ -168,7 +168,7 @@ def theorem_5_pac(
 
 @definition
 def agnostic_size(d: Nat, eps: Real, delta: Real) -> Real:
-    """The sample size of Anthony and Bartlett's Theorem 4.2."""
+    """A sample size with explicit constants, credited to Anthony and Bartlett."""
     return 64 / eps**2 * (2 * d * ln(12 / eps) + ln(4 / delta))
 
 

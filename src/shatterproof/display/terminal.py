@@ -37,7 +37,9 @@ def indented(lines: Iterable[str], by: int = 2) -> list[str]:
 def _row(name: str, verdict: str, nontrivial: str, slack: str, evidence: str) -> list[str]:
     above = wrapped(name) if len(name) > _NAME else []
     cells = f"{'' if above else name:{_NAME}} {verdict:9} {nontrivial:>11} {slack:>5}  "
-    return above + wrapped(evidence, cells)
+    phrases = re.split(r"(?<=[,;\]]) ", evidence)  # break after a comma, where that is possible
+    whole = (p.replace(" ", _GLUE) if len(cells + p) <= WIDTH else p for p in phrases)
+    return above + wrapped(" ".join(whole), cells)
 
 
 HEADER = _row("statement", "verdict", "non-trivial", "slack", "evidence")[0]
@@ -109,7 +111,10 @@ def finding(result: Result) -> list[str]:
     if not refuted:
         return []
     lines = wrapped(f"{result.id} ({label(result)})" if result.cites else result.id)
-    lines += wrapped(result.remark or result.summary, "  ")
+    lines += wrapped(result.summary, "  says:    ") * (
+        result.expected == REFUTED and bool(result.summary)
+    )
+    lines += wrapped(result.remark, "  catch:   ") * bool(result.remark)
     for clause in refuted:
         assert clause.witness
         lines += wrapped(clause.text, "  claim:   ")

@@ -167,7 +167,7 @@ def _factor(n: int) -> tuple[tuple[int, int], ...]:
     if n.bit_length() <= 64:
         return tuple((int(p), int(k)) for p, k in fmpz(n).factor())
     found = []
-    for p, _ in fmpz(n).gcd(fmpz.primorial_ui(_SMALL_PRIMES)).factor():
+    for p, _ in fmpz(n).gcd(fmpz.primorial_ui(fmpz(_SMALL_PRIMES))).factor():
         k = 0
         while n % int(p) == 0:
             step = next(j for j in (256, 16, 1) if n % int(p) ** j == 0)
