@@ -32,7 +32,7 @@ function measure(page) {
   const width = page.documentElement.clientWidth;
   return {
     overflow: page.documentElement.scrollWidth - width,
-    cut: all("math").filter(math => box(math).right > width).map(math => math.textContent),
+    cut: all("math *").filter(part => box(part).right > width).map(part => part.textContent),
     stacked: all("mfrac").map(f => box(f.firstChild).bottom <= box(f.lastChild).top + 1),
     fonts: [...page.fonts].map(font => font.status),
     pictures: all("svg[role=img]").map(svg => [box(svg).width, svg.ariaLabel]),

@@ -18,6 +18,7 @@ from shatterproof.display.witnesses import explained
 from shatterproof.engines import Budget
 from shatterproof.engines.evidence import HOLDING, PROVED
 from shatterproof.language.statements import HOLDS, Clause, Statement
+from shatterproof.proofs import AXIOMS
 from shatterproof.theorems import collection
 
 _MOST_MUTANTS, _MOST_TRIED = 3, 8  # for each clause
@@ -63,7 +64,7 @@ def explanation(statement: Statement, inquiry: Inquiry, known: verdicts.Library)
         "Evidence": _by_clause((clause, _evidence(found)) for clause, found in pairs),
         "Tightest case": _by_clause((c, _tightest(c, found)) for c, found in pairs) + _size(result),
         "Refuted neighbours": _neighbours(statement, inquiry, known),
-        "Proof": _proof(statement, result),
+        "Proof": _proof(statement, result, known),
     }
     lines = wrapped(f"{statement.id}: {polished(statement.summary)}".rstrip(": "), "", "  ")
     for heading, body in sections.items():
@@ -167,7 +168,7 @@ def _refutation(found: ClauseResult, clause: Clause | None) -> list[str]:
     return wrapped(": ".join(words), f"{'':6}{'refuted':10}")
 
 
-def _proof(statement: Statement, result: Result) -> list[str]:
+def _proof(statement: Statement, result: Result, known: verdicts.Library) -> list[str]:
     lines = wrapped(statement.proof.name, "  ") if statement.proof else []
     for line in listing(statement, result):
         code = line.text.lstrip()
@@ -175,7 +176,11 @@ def _proof(statement: Statement, result: Result) -> list[str]:
         lines += wrapped(code, margin, " " * (len(margin) + 4)) if code else [""]
     pairs = zip(statement.clauses, result.clauses, strict=True)
     standings = _by_clause((c, _standing(found)) for c, found in pairs if not found.witness)
-    return [*lines, *[""] * bool(lines), *standings]
+    cited = [s for s in (*AXIOMS, *known.values()) if s.id in result.assumes]
+    meanings = [
+        line for s in cited for line in wrapped(polished(s.summary), f"  {s.id}: ", " " * 6)
+    ]
+    return [*lines, *[""] * bool(lines), *standings, *[""] * bool(meanings), *meanings]
 
 
 def _standing(found: ClauseResult) -> Iterator[str]:

@@ -79,7 +79,10 @@ def numeral(text: str) -> Formula:
 
 
 def prose(text: str) -> Formula:
-    return _atom(tag("mtext", text.replace(" ", "\N{NO-BREAK SPACE}")), text)
+    """Text of any length, such as the name of a point."""
+    kept = text.replace(" ", "\N{NO-BREAK SPACE}")
+    starts = range(0, len(text) or 1, WIDE)
+    return Formula(tuple(tag("mtext", kept[i : i + WIDE]) for i in starts), text)
 
 
 def mark(text: str) -> Formula:
