@@ -1,6 +1,6 @@
 import pytest
 
-from shatterproof import Nat, check, claim, erratum
+from shatterproof import Nat, assume, check, claim, erratum, theorem
 from shatterproof.checking.mutation import clause_mutants
 from shatterproof.checking.repairs import repairs
 from shatterproof.checking.workers import started
@@ -66,6 +66,16 @@ def test_a_stored_witness_that_is_none_refutes_nothing():
 
     result = check(wrongly_stored)
     assert (result.verdict, bool(result)) == ("exhausted", False)
+
+
+def test_a_bound_that_fails_where_it_is_measured_is_refuted():
+    @theorem("t", measured_at={"n": "10**6"})
+    def too_few(n: Nat, m: Nat) -> bool:
+        assume(m >= 3)
+        return n != 10**6 or m >= 4
+
+    result = check(too_few)
+    assert (result.witness.values, result.witness.given) == ({"n": 10**6, "m": 3}, True)
 
 
 @pytest.mark.parametrize("cores", [1, 2])

@@ -19,6 +19,8 @@ from shatterproof.smt.polynomials import dimension_bound
         (sp.discs, 3, True),
         (sp.family("x", "a", "a <= x <= a + 1 or x >= a + 2"), 3, False),
         (sp.family("x, y", "a, b, s", "a <= x <= a + s and b <= y <= b + s"), 3, False),
+        (sp.family("x, y, z", "a, b, c", "x <= a and y <= b and z <= c"), 3, False),
+        (sp.family("x, y, z", "a, b, c, d", "a*x + b*y + c*z >= d"), 4, True),
         (sp.family("x", "a", "x > 0"), 0, False),
         (sp.family("x", "a", "1/(x - a) > 0"), 1, False),
     ],
@@ -33,7 +35,7 @@ def test_dimension_in_both_directions(family, d, cites):
 
 def test_an_undecided_upper_bound_is_not_claimed():
     wedges = sp.family("x, y", "a, b, c, d", "y <= a*x + b and y <= c*x + d")
-    *_, found = dimensions(wedges, 100_000)
+    *_, found = dimensions(wedges, 500_000)
     assert found.vc >= 2
     assert not found.decided
 

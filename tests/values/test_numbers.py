@@ -51,6 +51,10 @@ from shatterproof.values.numbers import INFINITY, Irrational, Rational
         ("floor(sqrt(10**60 + 1))", 10**30),
         ("ceil(ln(40)/0.1)", 37),
         ("abs(1 - sqrt(2)) - sqrt(2)", -1),
+        ("abs(-sqrt(2))*sqrt(2)", 2),
+        ("abs(ln(sqrt(2) - 1)) + ln(sqrt(2) - 1)", 0),
+        ("abs(ln(sqrt(2) + 1)) - ln(sqrt(2) + 1)", 0),
+        ("(1 + sqrt(2))**8 - 408*sqrt(2)", 577),
         ("binom(5, 2)", 10),
         ("binom(5, 0) + binom(5, 5)", 2),
         ("binom(2, 5) + binom(2, -1)", 0),
@@ -76,6 +80,7 @@ def test_what_is_rational_stays_exact(text, value):
         "1/(1 - sqrt(2)) < -2.41",
         "2**sqrt(2) > 2.665",
         "10**1000 < inf <= inf",
+        "-inf <= -inf and not inf < inf",
         "-inf < -10**1000",
         "inf + 1 == 2*inf == inf*inf == sqrt(inf) == ln(inf) == exp(inf) == abs(-inf)",
         "inf*(-1) == 1 - inf",
@@ -103,7 +108,7 @@ def test_an_open_tie_is_never_guessed_inside_a_value(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["1/0", "0/0", "1 // 0", "0**-1", "ln(0)", "ln(-1)", "sqrt(-1)", "(-8)**(1/3)", "inf - inf",
+    ["1/0", "0/0", "1 // 0", "0**-1", "ln(0)", "ln(-1)", "sqrt(-1)", "sqrt(-sqrt(2))", "ln(ln(sqrt(2) - 1))", "(-8)**(1/3)", "inf - inf",
      "0*inf", "2**inf", "floor(inf)", "binom(-1, 0)", "1/(ln(4) - 2*ln(2))", "max(range(0))"],
 )  # fmt: skip
 def test_undefined(text):
@@ -114,7 +119,8 @@ def test_undefined(text):
 @pytest.mark.parametrize(
     "text",
     ["9**9**9", "(1/9)**9**9", "2**(9**9/2)", "factorial(10**9)", "binom(10**9, 10**8)",
-     "2**200000 * 2**200000", "prod(2**100000 for i in range(9))", "exp(10**9*ln(2))"],
+     "2**200000 * 2**200000", "prod(2**100000 for i in range(9))", "exp(10**9*ln(2))",
+     "(2**200000*sqrt(2))*(2**200000*sqrt(3))"],
 )  # fmt: skip
 def test_huge_numbers_are_refused(text):
     with pytest.raises(TooLarge):
@@ -148,6 +154,7 @@ def test_python_operators():
     assert isinstance(third + 1, Rational)
     assert {third} == {Fraction(1, 3)}
     assert root != "a"
+    assert (float(INFINITY), float(-INFINITY)) == (math.inf, -math.inf)
 
 
 positives = st.fractions(Fraction(1, 50), 50, max_denominator=50)

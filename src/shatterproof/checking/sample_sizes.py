@@ -15,14 +15,20 @@ def sample_sizes(statement: Statement) -> SampleSizes | None:
     """Measured at the statement's `measured_at`, which fixes all of a clause's variables but m."""
     if not statement.measured_at:
         return None
+    clause, case, m = measured_case(statement)
+    shown, asked = ", ".join(map(" = ".join, statement.measured_at.items())), case.values[m]
+    return SampleSizes(m, shown, asked, *_scan(clause, case, m, asked))
+
+
+def measured_case(statement: Statement) -> tuple[Clause, Case, str]:
+    """The sample bound, the measured case at the least m that it allows, and the name of m."""
     for clause in statement.asserted:
         match [v for v in clause.variables if v.name not in statement.measured_at]:
             case [Variable(name=m, range="Nat")]:
                 case = stored_case(clause, {**statement.measured_at, m: "0"})
                 for asked, inward in edges(Judge(clause), case, m):
                     if inward > 0:
-                        shown = ", ".join(map(" = ".join, statement.measured_at.items()))
-                        return SampleSizes(m, shown, asked, *_scan(clause, case, m, asked))
+                        return clause, Case({**case.values, m: asked}, case.domain), m
     raise InputError(f"measured_at of {statement.id} must fix all of a sample bound but its m")
 
 

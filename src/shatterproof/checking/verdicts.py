@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from shatterproof.checking.results import ClauseResult, Result
-from shatterproof.checking.sample_sizes import sample_sizes
+from shatterproof.checking.sample_sizes import measured_case, sample_sizes
 from shatterproof.checking.stored import covers, stored_case
-from shatterproof.engines import Budget, Evidence, combine, search
+from shatterproof.engines import Budget, Evidence, Witness, combine, search
 from shatterproof.engines.budget import EFFORTS
-from shatterproof.engines.evidence import PROVED, REFUTED, UNKNOWN
+from shatterproof.engines.evidence import PROVED, REFUTED, SAMPLED, UNKNOWN
 from shatterproof.engines.witnesses import replay
 from shatterproof.language.statements import Clause, Statement
 
@@ -64,7 +64,7 @@ def _of_proof(proof: ProofReport) -> Evidence:
 def _evidence(statement: Statement, clause: Clause, budget: Budget) -> tuple[Evidence, ...]:
     budget = replace(budget, strategies=statement.strategies)
     if clause.expected != REFUTED:
-        return search(clause, budget)
+        return (*search(clause, budget), *_at_real_size(statement, clause))
     # An erratum's witness gets quoted, so it must not move with the version of Hypothesis.
     frozen = ("corpus" if name == "hypothesis" else name for name in budget.engines)
     if not statement.strategies:
@@ -73,14 +73,22 @@ def _evidence(statement: Statement, clause: Clause, budget: Budget) -> tuple[Evi
     if any(e.witness for e in evidence):
         return evidence
     if covers(statement.given, clause):
-        witness = replay(clause, stored_case(clause, statement.given))
-        if witness is None:
-            return (*evidence, Evidence("given", UNKNOWN, "the stored witness is not one"))
-        scope = "a stored witness, replayed exactly"
-        return (
-            *evidence,
-            Evidence("given", REFUTED, scope, 1, 1, witness=replace(witness, given=True)),
-        )
+        found = _of_witness(replay(clause, stored_case(clause, statement.given)))
+        return (*evidence, found or Evidence("given", UNKNOWN, "the stored witness is not one"))
     if budget.effort is EFFORTS["quick"]:  # an erratum fails the run only after a real search
         return search(clause, replace(budget, effort=EFFORTS["standard"]))
     return evidence
+
+
+def _of_witness(witness: Witness | None) -> Evidence | None:
+    scope = "a stored case, replayed exactly"
+    return witness and Evidence("given", REFUTED, scope, 1, 1, witness=replace(witness, given=True))
+
+
+def _at_real_size(statement: Statement, clause: Clause) -> Iterator[Evidence]:
+    """The case in which a sample bound is measured is a test of it too."""
+    if statement.measured_at:
+        bound, case, m = measured_case(statement)
+        if bound is clause:
+            scope = f"one case on {len(case.domain or ())} points, at {m} = {case.values[m]}"
+            yield _of_witness(replay(clause, case)) or Evidence("given", SAMPLED, scope, 1, 1)

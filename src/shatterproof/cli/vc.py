@@ -106,7 +106,7 @@ def _of_family(family: Any, steps: int) -> Answer:
     from shatterproof.display.dimensions import family_lines
     from shatterproof.smt.families import dimensions
 
-    found, trouble = _best(dimensions(family, max(steps // 75, 500_000)), steps)
+    found, trouble = _best(dimensions(family, steps // 15), steps)
     record = {
         "vc": found.vc,
         "shattered": records.value(found.shattering.points),

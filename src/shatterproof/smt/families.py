@@ -17,11 +17,11 @@ from shatterproof.smt.encoder import Encoder
 from shatterproof.smt.formulas import Unsupported
 from shatterproof.smt.polynomials import DEPENDENCE, dimension_bound
 from shatterproof.smt.solver import Answer, Model, Solver, is_linear
-from shatterproof.values.errors import InputError, Undecided, Undefined
-from shatterproof.values.work import announce, cite, steps_left
+from shatterproof.values.errors import InputError, OutOfReach, Undecided, Undefined
+from shatterproof.values.work import announce, cite, metered, steps_left
 
 MAX_DIMENSION = 8
-QUERY_STEPS = 2_000_000
+QUERY_STEPS = 8_000_000
 
 Vector = tuple[int | Fraction, ...]
 Labelling = tuple[bool, ...]
@@ -130,15 +130,40 @@ class _Questions:
         return is_linear(self.gives(self.unknown_points(1, distinct=True)[0], (True,))[1])
 
     def shatter(self, d: int) -> Answer:
-        points, ordered = self.unknown_points(d, distinct=True)
-        everything = _labellings(d)
-        # A few alternating labellings are often impossible already, and far cheaper to refute.
-        hardest = sorted(everything, key=lambda l: -sum(a != b for a, b in pairwise(l)))
-        for labellings in (hardest[:2], everything) if d > 2 else (everything,):
-            answer = self.realise(points, ordered, labellings, len(labellings))
-            if answer.status == "unsat":
-                break
-        return answer
+        """Find points for a few labellings, and add a labelling that those points lack.
+
+        A handful of labellings is usually impossible already, and far cheaper to refute than all.
+        """
+        unknown, ordered = self.unknown_points(d, distinct=True)
+        dimension = len(self.family.point)
+        points = [tuple(i ** (k + 1) for k in range(dimension)) for i in range(d)]
+        hard: list[Labelling] = []
+        while True:
+            hypotheses: dict[Labelling, Vector] = {}
+            for labelling in _hardest_first(d):
+                answer = self.realise(points, True, [labelling], 1)
+                if answer.status != "sat":
+                    break
+                hypotheses |= answer.found.hypotheses
+            else:
+                return Answer("sat", Shattering(tuple(points), hypotheses))
+            if labelling in hard:
+                return answer
+            hard.append(labelling)
+            answer = self.realise(unknown, ordered, hard, len(hard))
+            if answer.status != "sat":
+                return answer
+            points = list(answer.found.points)
+
+
+def _hardest_first(d: int) -> list[Labelling]:
+    """The two that alternate, then those that single out one point, then two, and so on."""
+
+    def ease(labelling: Labelling) -> tuple[bool, int, int]:
+        alternates = all(a != b for a, b in pairwise(labelling))
+        return not alternates, min(sum(labelling), d - sum(labelling)), -sum(labelling)
+
+    return sorted(_labellings(d), key=ease)
 
 
 def _labellings(m: int) -> list[Labelling]:
@@ -157,9 +182,12 @@ def dimensions(family: Family, steps: int = QUERY_STEPS) -> Iterator[Dimension]:
             yield Dimension(best, True, reason, (DEPENDENCE,))
             return
         try:
-            answer = questions.shatter(d)
+            with metered(steps):
+                answer = questions.shatter(d)
         except Unsupported as error:
             answer = Answer("unknown", reason=f"no encoding for {error}")
+        except OutOfReach:
+            answer = Answer("unknown", reason="out of steps")
         if answer.status == "unsat":
             yield Dimension(best, True, f"z3 shows that no {d} real point(s) are shattered")
             return

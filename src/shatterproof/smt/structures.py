@@ -105,10 +105,17 @@ def masses(D: Any) -> Sequence[Any]:
     return D.weights if isinstance(D, SymDist) else D.masses
 
 
+def _refuse_mixed(a: Any, b: Any) -> None:
+    """A range with an unknown end is held as a set, and so has lost the order that a list has."""
+    if isinstance(a, tuple) != isinstance(b, tuple):
+        raise Unsupported("a list beside a range that depends on an unknown")
+
+
 def equal(a: Any, b: Any) -> Any:
     spend(2)
     if not (is_symbolic(a) or is_symbolic(b)):
         return a == b
+    _refuse_mixed(a, b)
     match a:
         case tuple():
             return len(a) == len(b) and sym.every(map(equal, a, b))
@@ -127,6 +134,7 @@ def equal(a: Any, b: Any) -> Any:
 
 def choose(condition: Any, then: Any, otherwise: Any) -> Any:
     """`then if condition else otherwise`, for any sort that has an encoding."""
+    _refuse_mixed(then, otherwise)
     match then:
         case bool() | Sym(is_bool=True):
             return sym.some((sym.both(condition, then), sym.both(sym.no(condition), otherwise)))
