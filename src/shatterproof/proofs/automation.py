@@ -24,8 +24,10 @@ LINEAR = Method(150_000, (*_MATCHING, ("arith.nl", False)))
 GLANCE = replace(LINEAR, budget=40_000)
 NONLINEAR = Method(60_000, _MATCHING)
 ALGEBRA = Method(250_000, _MATCHING)
+PLAIN_ALGEBRA = Method(150_000, (*_MATCHING, ("arith.nl.grobner", False)))
 MODELS = Method(100_000, (("mbqi.max_iterations", 12), ("arith.nl", False)))
 _QUERIES_PER_STEP = 60
+_CLOCK_COST = 200  # queries, so that a file cannot run into the backstop again and again
 _DEPTH = 5  # of sums and means inside each other
 _INSTANCES = 4  # of one cited theorem
 
@@ -71,30 +73,37 @@ class Context:
         return bind([fresh(name, taken)], source)[0]
 
 
+@dataclass
+class Allowance:
+    """The work that is left for one file. It is counted, not timed, so that verdicts repeat."""
+
+    queries: int = 1_500  # to z3
+    searches: int = 12  # for counterexamples
+    clock: bool = False  # whether a backstop has stopped any of it
+
+
 class Prover:
     """The search for one line. It gives up after a fixed number of questions to z3."""
 
-    def __init__(self) -> None:
-        self.queries_left = _QUERIES_PER_STEP
-        self.clock = False
-        self.asked: dict[object, Sequence[Fact]] = {}  # in vain
+    def __init__(self, allowance: Allowance) -> None:
+        self.allowance, self.queries = allowance, _QUERIES_PER_STEP
+        self.in_vain: set[tuple[object, ...]] = set()
 
     def follows(self, goal: Term, facts: Sequence[Fact], *methods: Method) -> Fact | None:
         goal = normal(goal)
         for method in methods:
-            if self.queries_left <= 0 or self.clock:
-                break
-            question = (method, text(goal), *map(id, facts))
-            if question in self.asked:
+            question = (method, text(goal), *facts)
+            if question in self.in_vain or not (self.queries and self.allowance.queries):
                 continue
-            self.asked[question] = facts
-            self.queries_left -= 1
+            self.queries -= 1
+            self.allowance.queries -= 1
             try:
                 if fact := kernel.follows(goal, facts, method):
-                    del self.asked[question]
                     return fact
             except Clock:
-                self.clock = True
+                self.queries, self.allowance.clock = 0, True
+                self.allowance.queries = max(0, self.allowance.queries - _CLOCK_COST)
+            self.in_vain.add(question)
         return None
 
     def prove(self, goal: Term, context: Context, depth: int = 0) -> Fact | None:
@@ -103,7 +112,10 @@ class Prover:
         for fact in (*context.given, *context.named, *context.known):
             if text(fact.claim) == text(goal):
                 return fact
-        return next(filter(None, self._attempts(goal, context, depth)), None)
+        for found in self._attempts(goal, context, depth) if self.allowance.queries else ():
+            if found or not (self.queries and self.allowance.queries):
+                return found
+        return None
 
     def _attempts(self, goal: Term, context: Context, depth: int) -> Iterator[Fact | None]:
         cited = [*context.named, *(f for c in context.citations for f in c.facts(goal))]
@@ -163,7 +175,8 @@ class Prover:
         for logarithms in (False, True):
             facts = _material(goal, context, replace(reach, logarithms=logarithms))
             facts = [fact for fact in facts if not is_quantified(fact.claim)]
-            if fact := self.follows(goal, facts, ALGEBRA if logarithms else NONLINEAR):
+            methods = [ALGEBRA, *[PLAIN_ALGEBRA] * reach.thorough] if logarithms else [NONLINEAR]
+            if fact := self.follows(goal, facts, *methods):
                 return fact
         return None
 

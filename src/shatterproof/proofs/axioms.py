@@ -1,34 +1,63 @@
 """The results that proofs cite without proving them, as statements that the engines can test."""
 
-from shatterproof.language.claims import declare, parse_claim
-from shatterproof.language.statements import Statement
+from shatterproof.language.claims import declare, scope_of
+from shatterproof.language.parser import parse
+from shatterproof.language.statements import Clause, Statement
+from shatterproof.language.terms import Term, Var
 from shatterproof.proofs.trusted.laws import CITED
+from shatterproof.proofs.trusted.schemas import Abstraction, written
 from shatterproof.vocabulary import NAMESPACE
 
 
-def _statement(name: str, variables: str, cites: str, doc: str) -> Statement:
-    """The statement is read from the very text that the kernel uses."""
-    clause = parse_claim(CITED[name].says, NAMESPACE, declare(variables))
+def _statement(
+    name: str, declarations: str, doc: str, cites: str = "", **letters: str
+) -> Statement:
+    """The very text that the kernel uses, with a term for each letter that is not a variable.
+
+    In such a term, S and T are the arguments of the function that the letter stands for.
+    """
+    variables = declare(declarations)
+    scope = scope_of(variables)
+    chosen: dict[str, Term] = dict(scope)
+    for letter, text in letters.items():
+        sample = parse(_SAMPLES[name], NAMESPACE, scope).sort.parts[0]
+        S, T = Var(sample, "S"), Var(sample, "T")
+        term = parse(text, NAMESPACE, {**scope, "S": S, "T": T})
+        arguments = [x for x in (S, T) if x.name in term.free]
+        chosen[letter] = Abstraction.of(term, *arguments) if arguments else term
+    clause = Clause.of(variables, [], written(CITED[name].says, chosen))
     return Statement(name, (clause,), doc=doc, cites=cites)
 
+
+_SAMPLES = {"exchange-of-draws": "samples(D, m)", "symmetry-of-signs": "signs(m)"}
 
 AXIOMS = (
     _statement(
         "hoeffding-one-sided",
         "D: Dist, f: Function, m: Nat, a: Real",
-        "Hoeffding 1963",
         "The mean of m draws of a [0, 1]-valued function is rarely a or more above its true mean.",
+        cites="Hoeffding 1963",
+    ),
+    _statement("binomial-theorem", "a, b: Real, m: Nat", "The power of a sum, multiplied out."),
+    _statement(
+        "subsets-of-a-size", "A: Subset, k: Nat", "A set of n points has binom(n, k) k-subsets."
     ),
     _statement(
-        "binomial-theorem",
-        "a: Real, b: Real, m: Nat",
-        "",
-        "The power of a sum, multiplied out.",
+        "exchange-of-draws",
+        "D: Dist, F: SignedFunctions, m, k: Nat",
+        "Swapping some positions between two independent samples changes no mean.\n\n"
+        "The kernel has this for any function of the samples; here it is stated for one family.",
+        L="[-1 if i < k else 1 for i in range(m)]",
+        w="max(sum((i + 1)*h(S[i]) - h(T[i])**2 for i in range(m)) for h in F)",
+        v="max(sum((i + 1)*h(T[i]) - h(S[i])**2 if i < k else (i + 1)*h(S[i]) - h(T[i])**2"
+        " for i in range(m)) for h in F)",
     ),
     _statement(
-        "subsets-of-a-size",
-        "A: Subset, k: Nat",
-        "",
-        "A set of n points has binom(n, k) subsets of k points.",
+        "symmetry-of-signs",
+        "a, b: Real, m: Nat",
+        "Negating m fair signs changes no mean.\n\n"
+        "The kernel has this for any function of the signs; here it is stated for one family.",
+        f="max(b, sum(a**i*S[i] for i in range(m)))",
+        g="max(b, -sum(a**i*S[i] for i in range(m)))",
     ),
 )

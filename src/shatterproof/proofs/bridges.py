@@ -73,9 +73,10 @@ def cancellations(goal: Term) -> Iterator[Bridge]:
     if isinstance(goal, Op) and goal.op in ("<", "<=", "=="):
         for shape in ("a/c", "c*a", "a*c"):
             left, right = (match(parts(shape)[0], side) for side in goal.args)
-            if left and right and left["c"].free and text(left["c"]) == text(right["c"]):
-                if not any(isinstance(t, Fold) for t in walk(left["c"])):
-                    yield Bridge((operation(goal.op, left["a"], right["a"]),))
+            if not (left and right and text(left["c"]) == text(right["c"])):
+                continue
+            if left["c"].free and not any(isinstance(t, Fold) for t in walk(left["c"])):
+                yield Bridge((operation(goal.op, left["a"], right["a"]),))
 
 
 def definitions(goal: Term) -> Iterator[Bridge]:

@@ -11,17 +11,18 @@ from types import MappingProxyType
 from shatterproof.language.claims import declare, parse_claim, scope_of
 from shatterproof.language.parser import Namespace, Scope
 from shatterproof.language.statements import HOLDS, Clause, Statement
-from shatterproof.language.terms import Term, conjuncts
+from shatterproof.language.terms import Call, Term, conjuncts, walk
 from shatterproof.proofs import refutation
 from shatterproof.proofs.argument import Argument
-from shatterproof.proofs.automation import Context, Prover
+from shatterproof.proofs.automation import Allowance, Context, Prover
 from shatterproof.proofs.expressions import Reader, at_line
 from shatterproof.proofs.hints import Sources
+from shatterproof.proofs.referee import Referee
 from shatterproof.proofs.report import PROVED, UNJUSTIFIED, VACUOUS, ProofReport, Step
-from shatterproof.proofs.script import Line, ProofError, read_script
+from shatterproof.proofs.script import Line, ProofError, read_script, split
 from shatterproof.proofs.trusted import kernel
 from shatterproof.proofs.trusted.kernel import Theorem
-from shatterproof.proofs.trusted.normal import FALSE, Unsupported
+from shatterproof.proofs.trusted.normal import FALSE, Unsupported, conjunction
 from shatterproof.proofs.trusted.translation import fresh_solver
 from shatterproof.values.errors import InputError
 from shatterproof.vocabulary import NAMESPACE
@@ -49,8 +50,8 @@ def check_proof(
 ) -> ProofReport:
     """Check a proof. A malformed one raises InputError, which names the line.
 
-    Without `goal`, the text has a `for` / `given` / `show` header. With it, a header can only repeat
-    the goal. `allowed` restricts the axioms and the theorems of `library` that may be cited.
+    Without `goal`, the text has a `for` / `given` / `show` header. With it, a header can only
+    repeat the goal. `allowed` restricts the axioms and library theorems that may be cited.
     """
     lines = read_script(text)
     file = _File(lines, Reader(namespace), _sources(library, allowed, frozenset()))
@@ -93,7 +94,7 @@ def _sources(library: Library, allowed: Collection[str] | None, citing: frozense
     return Sources(library.keys(), proved, allowed)
 
 
-_CHECKED: dict[tuple[Statement, str], Mapping[str, _Outcome]] = {}
+_CHECKED: dict[tuple[Statement, str, tuple[Statement, ...]], Mapping[str, _Outcome]] = {}
 
 
 def _outcomes(
@@ -105,8 +106,8 @@ def _outcomes(
         text = statement.proof.read_text(encoding="utf-8")
     except (OSError, UnicodeError) as error:
         raise InputError(f"the proof of {statement.id} cannot be read: {error}") from None
-    known = _CHECKED.get((statement, text))
-    if known is not None:
+    mentioned = tuple(s for name, s in library.items() if name in text and name != statement.id)
+    if (known := _CHECKED.get((statement, text, mentioned))) is not None:
         return known
     try:
         outcomes = _check_statement(
@@ -114,9 +115,8 @@ def _outcomes(
         )
     except ProofError as error:
         raise InputError(f"{statement.proof}, {error}") from None
-    # A proof that cites nothing from the library checks alike whatever the library is.
-    if not any(name in text for name in library if name != statement.id):
-        _CHECKED[statement, text] = outcomes
+    if citing.isdisjoint(s.id for s in mentioned):  # else it was checked without one of them
+        _CHECKED[statement, text, mentioned] = outcomes
     return outcomes
 
 
@@ -153,16 +153,17 @@ def _check_statement(statement: Statement, text: str, sources: Sources) -> dict[
 
 def _namespace_of(statement: Statement) -> Namespace:
     """The vocabulary, and the definitions that the statement uses."""
-    from shatterproof.language.terms import Call, walk
-
     found = dict(NAMESPACE)
     waiting = [term for clause in statement.clauses for term in clause.terms]
     while waiting:
         for call in walk(waiting.pop()):
-            if isinstance(call, Call) and not call.definition.implicit:
-                if call.definition.name not in found and call.definition.body:
-                    found[call.definition.name] = call.definition
-                    waiting.append(call.definition.body)
+            if (
+                isinstance(call, Call)
+                and call.definition.body
+                and call.definition.name not in found
+            ):
+                found[call.definition.name] = call.definition
+                waiting.append(call.definition.body)
     return found
 
 
@@ -179,18 +180,17 @@ class _File:
     """The lemmas of a file, and the clauses proved so far, which later ones may cite."""
 
     def __init__(self, lines: Sequence[Line], reader: Reader, sources: Sources) -> None:
-        self.reader, self.sources = reader, sources
+        self.reader, self.sources, self.allowance = reader, sources, Allowance()
         self.steps: list[Step] = []  # of the lemmas
-        self.clock = False
         for line in (line for line in lines if line.kind == "lemma"):
             if line.text in self.sources.lemmas:
                 raise ProofError(line.number, f"there is already a lemma {line.text}")
             header, steps = _split_header(line.block)
             clause = self.stated(header, line.number)
-            argument = Argument(clause, reader, self.sources, scope_of(clause.variables))
+            referee = Referee(clause, reader, self.sources, self.allowance)
+            argument = Argument(referee, scope_of(clause.variables))
             self._learn(line.text, argument.check(steps, header[-1].number))
-            self.steps += argument.steps
-            self.clock |= argument.clock
+            self.steps += referee.steps
 
     def _learn(self, name: str, theorem: Theorem | None) -> None:
         self.sources = replace(self.sources, lemmas={**self.sources.lemmas, name: theorem})
@@ -208,7 +208,7 @@ class _File:
                 variables = declare(", ".join(each.text for each in declarations[: i + 1]))
         if variables is None:
             with at_line(header[-1].number):
-                given = [line.text for line in header if line.kind == "given"]
+                given = [p for line in header if line.kind == "given" for p in split(line.text)]
                 variables = parse_claim(
                     header[-1].text, self.reader.namespace, given=given
                 ).variables
@@ -222,7 +222,8 @@ class _File:
                 if line.kind == "let":
                     scope = self.reader.let(line.text, scope)
                 elif line.kind != "for":
-                    found.append(self.reader.condition(line.text, scope))
+                    parts = split(line.text) if line.kind == "given" else [line.text]
+                    found.append(conjunction([self.reader.condition(p, scope) for p in parts]))
         return found
 
     def repeats(self, header: Sequence[Line], goal: Clause) -> None:
@@ -259,67 +260,60 @@ class _File:
         for line in lets:
             with suppress(InputError):  # it may be about the variables of another clause
                 scope = self.reader.let(line.text, scope)
-        argument = Argument(clause, self.reader, self.sources, scope)
+        referee = Referee(clause, self.reader, self.sources, self.allowance)
+        argument = Argument(referee, scope)
         theorem = argument.check(lines, header)
         if clause.name:
             self._learn(clause.name, theorem)
+        # Where several clauses share the lemmas, a bad one counts against those that rest on it.
         gaps = theorem.gaps if theorem else frozenset()
-        # The lemmas of a theorem's file count against the clauses that rest on them.
-        steps = tuple(sorted([*self.steps, *argument.steps], key=lambda step: step.line))
-        counted = [s for s in steps if s in argument.steps or not clause.name or s.line in gaps]
+        shared = [s for s in self.steps if s.status == PROVED or s.line in gaps or not clause.name]
         report = ProofReport(
             PROVED,
             assumes=tuple(sorted(theorem.assumes)) if theorem else (),
-            steps=tuple(s for s in steps if s.status == PROVED or s in counted),
-            reached=tuple(map(argument.reaches, milestones)),
-            clock=self.clock or argument.clock,
+            steps=tuple(sorted([*shared, *referee.steps], key=lambda step: step.line)),
+            reached=tuple(referee.reaches(each, argument.board) for each in milestones),
+            clock=self.allowance.clock,
         )
-        if bad := next((step for step in counted if step.status != PROVED), None):
-            return (
-                _Outcome(
-                    replace(
-                        report,
-                        verdict=bad.status,
-                        line=bad.line,
-                        reason=bad.reason,
-                        witness=bad.witness,
-                    )
-                )
-                if not _contradictory(clause)
-                else _Outcome(_vacuous(report, True))
-            )
-        if theorem is None or gaps:
-            reason = "this rests on a line of another clause that is not proved"
-            return _Outcome(
-                replace(report, verdict=UNJUSTIFIED, line=min(gaps, default=header), reason=reason)
-            )
-        if clause.premises and (found := refutation.example(clause)).witness is None:
-            return _Outcome(
-                _vacuous(replace(report, clock=report.clock or found.clock), _contradictory(clause))
-            )
-        return _Outcome(report, theorem)
+        report = _unless_vacuous(clause, _with_verdict(report, theorem, header))
+        return _Outcome(report, theorem if report.verdict == PROVED else None)
+
+
+def _with_verdict(report: ProofReport, theorem: Theorem | None, header: int) -> ProofReport:
+    """The status of the first bad step; `proved` needs the kernel's theorem, without gaps."""
+    if bad := next((step for step in report.steps if step.status != PROVED), None):
+        return replace(
+            report, verdict=bad.status, line=bad.line, reason=bad.reason, witness=bad.witness
+        )
+    if theorem is None or theorem.gaps:
+        line = min(theorem.gaps) if theorem else header
+        reason = "this clause rests on another one, which is not proved"
+        return replace(report, verdict=UNJUSTIFIED, line=line, reason=reason)
+    return report
+
+
+def _unless_vacuous(clause: Clause, report: ProofReport) -> ProofReport:
+    """Contradictory hypotheses prove anything, so a proof needs values that meet them."""
+    if not clause.premises or (found := refutation.example(clause)).witness:
+        return report
+    if _contradictory(clause):
+        reason = "the hypotheses contradict each other, so they would prove anything"
+    elif report.verdict == PROVED:
+        reason = "every step follows, but no values were found that meet the hypotheses"
+    else:
+        return report
+    reached, clock = (False,) * len(report.reached), report.clock or found.clock
+    return ProofReport(VACUOUS, None, reason, None, report.assumes, report.steps, reached, clock)
+
+
+def _contradictory(clause: Clause) -> bool:
+    with suppress(Unsupported):
+        given = tuple(map(kernel.assume, kernel.hypotheses(clause)))
+        return Prover(Allowance()).prove(FALSE, Context(given)) is not None
+    return False
 
 
 def _same(a: Term, b: Term) -> bool:
     with suppress(Unsupported):
         return kernel.same(a, b)
     return a == b
-
-
-def _contradictory(clause: Clause) -> bool:
-    if not clause.premises or refutation.example(clause).witness:
-        return False
-    with suppress(Unsupported):
-        given = tuple(map(kernel.assume, kernel.hypotheses(clause)))
-        return Prover().prove(FALSE, Context(given)) is not None
-    return False
-
-
-def _vacuous(report: ProofReport, contradictory: bool) -> ProofReport:
-    reason = (
-        "the hypotheses contradict each other, so they would prove anything"
-        if contradictory
-        else "every step follows, but no values were found that meet the hypotheses, which may "
-        "contradict each other"
-    )
-    return replace(report, verdict=VACUOUS, reason=reason, reached=(False,) * len(report.reached))

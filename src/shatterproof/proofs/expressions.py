@@ -6,14 +6,14 @@ import ast
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from shatterproof.language import build
 from shatterproof.language.parser import KEYWORDS, Namespace, Parser, Scope
 from shatterproof.language.sorts import NOTHING
 from shatterproof.language.source import MAX_DEPTH, Source, read
-from shatterproof.language.terms import TRUE, Term, Var, fresh
+from shatterproof.language.terms import TRUE, Term, Var, fresh, substitute
 from shatterproof.proofs.script import ProofError
 from shatterproof.proofs.trusted.normal import remembered
 from shatterproof.values.errors import InputError
@@ -60,7 +60,7 @@ class _ProofParser(Parser):
         if not isinstance(found, Abbreviation):
             return None
         args = [self.term(arg, scope) for arg in getattr(node, "args", ())]
-        if len(args) != len(found.parameters) or getattr(node, "keywords", ()):
+        if len(args) != len(found.parameters) or getattr(node, "keywords", None):
             raise self.source.error(
                 f"this takes the arguments ({', '.join(found.parameters)})", node
             )
@@ -131,7 +131,8 @@ class Reader:
         names = [name.strip() for name in found[1].split(",")]
         for name in names:
             _check_new(name, scope)
-        tree, source = read(f"[0 for _ in {re.sub(r'(with|such that) ', 'if ', found[2])}]")
+        rest = re.sub(r"\b(with|such that)\b", "if", found[2])
+        tree, source = read(f"[0 for _ in {rest}]")
         if not (isinstance(tree, ast.ListComp) and len(tree.generators) == 1):
             raise InputError("a block or a `take` has one variable; write one inside another")
         parser, (loop,) = _ProofParser(source, self.namespace, "is not declared"), tree.generators
@@ -146,6 +147,16 @@ class Reader:
         tests = [parser.condition(test, inner) for test in loop.ifs]
         condition = build.operation("and", *tests) if len(tests) > 1 else next(iter(tests), TRUE)
         return Loop(x, members, condition, inner)
+
+
+def renamed(scope: Scope, name: str, meaning: Term) -> Scope:
+    """The scope in which a variable has another meaning, in the abbreviations too."""
+    return {
+        key: replace(term, scope=renamed(term.scope, name, meaning))
+        if isinstance(term, Abbreviation)
+        else substitute(term, {name: meaning})
+        for key, term in scope.items()
+    }
 
 
 def _check_new(name: str, scope: Scope) -> None:

@@ -1,5 +1,7 @@
 """Turn a comparison of sums, means and masses into a comparison of what is added up."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -56,49 +58,38 @@ class _Carrier:
         if isinstance(term, Call) and (body := _opened(term)):
             self.laws.append(kernel.unfold(term))
             return self.integrand(body)
-        return self._of_total(term)
+        return next(map(self._of_total, _totals(term)), None)
 
     def spread(self, constant: Term) -> Term:
         if self.kind == "E" or constant == ZERO:
             return constant
         return operation("/", constant, call(LEN, [self.source]))
 
-    def _of_total(self, term: Term) -> Term | None:
-        x, (total, *_) = self.x, _totals(term) or [None]
-        if total is None or sort_name(total.source.sort.parts[0]) != sort_name(
-            self.source.sort.parts[0]
-        ):
+    def _of_total(self, total: _Total) -> Term | None:
+        members = (sort_name(source.sort.parts[0]) for source in (total.source, self.source))
+        if len(set(members)) > 1:
             return None
-        same = text(total.source) == text(self.source)
-        if total.kind == self.kind and same:
-            self.laws += total.laws
-            return total.f(x)
-        if self.kind == "E":
+        f, source = total.f, total.source
+        self.laws += total.laws
+        if total.kind != self.kind:
+            if self.kind == "E":
+                return None
+            f, source = self._as_sum(total)
+        if text(source) == text(self.source):
+            return f(self.x)
+        if self.kind == "E" or not (fits("U", source) and fits("V", self.source)):
             return None
-        if total.kind == "E" and fits("D", total.source):
-            self.laws += [*total.laws, kernel.law("mean as a sum", f=total.f, D=total.source)]
-            if text(call(DOMAIN, [total.source])) != text(self.source):
-                weighted = Abstraction.of(
-                    operation("*", operation("apply", total.source, x), total.f(x)), x
-                )
-                self.laws.append(
-                    kernel.law(
-                        "sum over a subset",
-                        f=weighted,
-                        U=call(DOMAIN, [total.source]),
-                        V=self.source,
-                    )
-                )
-                return operation("if", member(x, call(DOMAIN, [total.source])), weighted(x), ZERO)
-            return operation("*", operation("apply", total.source, x), total.f(x))
-        if total.kind == "E" and same:
-            self.laws.append(kernel.law("plain mean", f=total.f, C=self.source))
-            return operation("/", total.f(x), call(LEN, [self.source]))
-        if total.kind == "sum" and fits("U", total.source) and fits("V", self.source):
-            subset = kernel.law("sum over a subset", f=total.f, U=total.source, V=self.source)
-            self.laws += [*total.laws, subset]
-            return operation("if", member(x, total.source), total.f(x), ZERO)
-        return None
+        self.laws.append(kernel.law("sum over a subset", f=f, U=source, V=self.source))
+        return operation("if", member(self.x, source), f(self.x), ZERO)
+
+    def _as_sum(self, mean: _Total) -> tuple[Abstraction, Term]:
+        f, W, x = mean.f, mean.source, self.x
+        if W.sort.kind == "Dist":
+            self.laws.append(kernel.law("mean as a sum", f=f, D=W))
+            weighted = operation("*", operation("apply", W, x), f(x))
+            return Abstraction.of(weighted, x), call(DOMAIN, [W])
+        self.laws.append(kernel.law("plain mean", f=f, C=W))
+        return Abstraction.of(operation("/", f(x), call(LEN, [W])), x), W
 
 
 @dataclass(frozen=True)

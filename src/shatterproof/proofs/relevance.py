@@ -15,10 +15,9 @@ from shatterproof.language.sorts import BOOL
 from shatterproof.language.terms import TRUE, Call, Const, Fold, Op, Term, Var
 from shatterproof.proofs.patterns import Letters, head, head_of, match, open_subterms, parts, text
 from shatterproof.proofs.trusted import kernel
-from shatterproof.proofs.trusted.kernel import Fact, Misuse
+from shatterproof.proofs.trusted.kernel import Fact
 from shatterproof.proofs.trusted.laws import LAWS, Law
 from shatterproof.proofs.trusted.normal import (
-    Unsupported,
     is_call,
     member,
     nonempty,
@@ -26,6 +25,7 @@ from shatterproof.proofs.trusted.normal import (
     remembered,
 )
 from shatterproof.proofs.trusted.schemas import Abstraction
+from shatterproof.values.errors import ShatterproofError
 from shatterproof.vocabulary.arithmetic import exp, ln
 
 MOST_LAWS = 250
@@ -60,6 +60,14 @@ _LOCAL = {
     "singleton",
     "position",
 }
+# These bring in no term that needs laws of its own.
+_FINAL = {
+    "natural", "ln", "ln from below", "power", "root", "binom", "value", "inclusion", "subsets",
+    "empty set", "singleton", "union", "intersection", "difference", "separation", "preimage",
+    "not empty", "functions", "empty or not", "size of a range", "sign of sum", "sign of E",
+    "between 0 and 1", "support", "masses", "draws", "samples", "signs", "position", "averaging",
+    "labelled points", "source of a trace",
+}  # fmt: skip
 _SYMMETRIC = {"ln increases", "complement"}
 _SINGLE, _PAIRED = 1, 2
 
@@ -74,8 +82,12 @@ class Place:
     binders: Binders = ()
 
     @cached_property
-    def key(self) -> tuple[str, ...]:
-        return (text(self.term), *(text(member(x, source)) for x, source in self.binders))
+    def key(self) -> str:
+        """The same for places that differ only in the names of their variables."""
+        key = " for ".join([text(self.term), *(text(source) for _, source in self.binders)])
+        for i, (x, _) in enumerate(self.binders):
+            key = key.replace(text(x), f"#{i}")
+        return key
 
     def __hash__(self) -> int:
         return hash(self.key)
@@ -89,9 +101,11 @@ class Place:
             return tuple(self.beside(c) for c in self.term.children if not isinstance(c, Const))
         (b,) = self.term.binders
         inner = Place(self.term, (*self.binders, (b.variables[0], b.source)))
-        guards = [member(*b.variables, b.source)] if is_call(b.source, "subsets") else []
+        guards = [member(b.variables[0], b.source)] if is_call(b.source, "subsets") else []
         if self.term.kind in ("min", "max") and b.condition == TRUE:
             guards.append(nonempty(b.source))
+        if self.term.kind in ("sum", "E"):
+            guards += [nonempty(b.source)] * (b.source.sort.kind != "Dist")
         return self.beside(b.source), *map(inner.beside, (*guards, b.condition, self.term.body))
 
     def beside(self, term: Term) -> Place:
@@ -117,7 +131,7 @@ class Instance:
 
 
 def _instance(name: str, at: Place, make: Callable[[], Fact]) -> Iterator[Instance]:
-    with suppress(Unsupported, Misuse):
+    with suppress(ShatterproofError):  # the term is beyond the kernel, or too large
         fact = make()
         place = at.beside(fact.claim)
         for x, source in reversed(place.binders):
@@ -281,7 +295,8 @@ def laws_for(terms: Sequence[Term], reach: Reach) -> list[Fact]:
                 for each in offer.instances:
                     found[text(each.fact.claim)] = each.fact
                     shrinks = each.name.startswith(("sum of", "E of", "ln of"))
-                    waiting.append((each.place, max(1, generation + (not shrinks)), level))
+                    if each.name not in _FINAL:
+                        waiting.append((each.place, max(1, generation + (not shrinks)), level))
     return [*found.values(), *_pairs(age, reach)]
 
 

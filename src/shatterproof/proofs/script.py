@@ -94,6 +94,9 @@ def read_script(text: str) -> list[Line]:
             siblings.append(line)
         elif siblings and siblings[-1].kind == "claim":
             siblings[-1].links.append(line)
+        elif siblings and siblings[-1].kind in ("given", "show", "gap"):
+            longer = f"{siblings[-1].text} {line.relation} {line.text}"
+            siblings[-1] = replace(siblings[-1], text=longer)
         else:
             raise ProofError(number, f"`{line.relation}` continues a chain, but none has begun")
         if line.kind in _BLOCKS:

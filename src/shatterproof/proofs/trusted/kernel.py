@@ -11,15 +11,16 @@ from fractions import Fraction
 from functools import cache
 
 from shatterproof.language.build import constant, operation
-from shatterproof.language.sorts import NAT, Variable, of
+from shatterproof.language.sorts import LABELLED, NAT, STRUCTURES, Variable, of, with_points
 from shatterproof.language.statements import Clause
 from shatterproof.language.terms import SHARED_DOMAIN, Call, Fold, Term, Var, conjuncts
-from shatterproof.proofs.trusted.definedness import is_recursive, obligations
+from shatterproof.proofs.trusted.definedness import DEFINED_WHEN, is_recursive, obligations
 from shatterproof.proofs.trusted.laws import CITED, LAWS, fits
 from shatterproof.proofs.trusted.normal import (
     FALSE,
     Unsupported,
     conjunction,
+    is_call,
     member,
     normal,
     quantified,
@@ -144,6 +145,7 @@ def follows(p: Term, facts: Sequence[Fact], method: Method) -> Fact | None:
 
 
 def together(facts: Sequence[Fact]) -> Fact:
+    """The conjunction of the claims."""
     return _derived(conjunction([fact.claim for fact in facts]), *facts)
 
 
@@ -268,7 +270,45 @@ def _instance(clause: Clause, values: Mapping[str, Term], *also: Term) -> Term:
 def cite(theorem: Theorem, values: Mapping[str, Term], name: str = "") -> Fact:
     """A theorem at some values of its variables. With a name, it is listed as assumed."""
     assumes = theorem.assumes | ({name} - {""})
-    return _derived(_instance(theorem.clause, values), assumes=assumes, gaps=theorem.gaps)
+    relabelled = any(
+        values[v.name].sort.parts == (LABELLED,) != v.sort.parts for v in theorem.clause.variables
+    )
+    claim = (_relabelled if relabelled else _instance)(theorem.clause, values)
+    return _derived(claim, assumes=assumes, gaps=theorem.gaps)
+
+
+def _relabelled(clause: Clause, values: Mapping[str, Term]) -> Term:
+    """The clause for labelled points, if it cannot tell them from the numbers 1..n."""
+    chosen = {v.name: values[v.name] for v in clause.variables}
+    homes = [value for value in chosen.values() if value.sort.kind in STRUCTURES]
+    wanted = (sort_name(with_points(v.sort, LABELLED)) for v in clause.variables)
+    if not homes or list(wanted) != [sort_name(value.sort) for value in chosen.values()]:
+        raise Misuse("the values do not all live on labelled points")
+    pairs = {v.name: Var(with_points(v.sort, LABELLED), v.name) for v in clause.variables}
+    if not all(_is_blind(normal(term, pairs)) for term in clause.terms):
+        raise Misuse("the theorem may depend on what its points are")
+    chosen[X.name] = instance("domain(t)", {"t": homes[0]})
+    terms = [normal(term, chosen) for term in clause.terms]
+    ranges = [instance(_NUMBERED[0], {"X": X}), *map(in_range, clause.variables)]
+    defined = [each.claim for premise in terms[:-1] for each in obligations(premise)]
+    premises = [*(normal(p, chosen) for p in ranges), *defined, *terms[:-1]]
+    return operation("implies", conjunction(premises), terms[-1])
+
+
+def _is_blind(term: Term) -> bool:
+    """Whether a term about pairs never looks at what they are.
+
+    Using a pair as a number is a sort error, which unfolding would raise. That leaves the order in
+    which a set is listed, and functions without a body.
+    """
+    if term == X or (isinstance(term, Fold) and term.kind == "list"):
+        return False
+    if isinstance(term, Call) and term.definition.body is not None:
+        if is_recursive(term.definition) or not _is_blind(unfolded(term)):
+            return False
+    elif isinstance(term, Call) and term.free and not is_call(term, *DEFINED_WHEN, "Class"):
+        return False
+    return all(map(_is_blind, term.children))
 
 
 def _induction(clause: Clause, measure: Term) -> Hypothesis:

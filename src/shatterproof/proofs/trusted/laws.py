@@ -74,7 +74,8 @@ def _numbers() -> list[Law]:
         Law("power", "a**b",
             "implies(a > 0, a**b > 0) and implies(a == 0 < b, a**b == 0)"
             " and implies(b == 0 or a == 1, a**b == 1) and implies(b == 1, a**b == a)"
-            " and implies(a >= 1 and b >= 0, a**b >= 1) and implies(0 <= a <= 1 and b >= 0, a**b <= 1)"),
+            " and implies(a >= 1 and b >= 0, a**b >= 1)"
+            " and implies(0 <= a <= 1 and b >= 0, a**b <= 1)"),
         Law("whole power", "k**m", "implies(m >= 0, k**m == floor(k**m))"),
         Law("next power", "a**m", "implies(m >= 1, a**m == a*a**(m - 1))"),
         Law("powers of a product", "(a*b)**m", "implies(m >= 0, (a*b)**m == a**m*b**m)"),
@@ -83,7 +84,8 @@ def _numbers() -> list[Law]:
             " or 0 < a == b <= 1 and c >= d, a**c <= b**d)"),
         Law("binom", "binom(m, k)",
             "implies(m >= 0, (binom(m, k) > 0) == (0 <= k <= m)"
-            " and implies(k == 0 or k == m, binom(m, k) == 1) and implies(k == 1, binom(m, k) == m))"),
+            " and implies(k == 0 or k == m, binom(m, k) == 1)"
+            " and implies(k == 1, binom(m, k) == m))"),
         Law("Pascal's rule", "binom(m, k)",
             "implies(m >= 1, binom(m, k) == binom(m - 1, k) + binom(m - 1, k - 1))"),
         Law("factorial", "factorial(n)",
@@ -97,7 +99,8 @@ def _sets() -> list[Law]:
     return [
         Law("inclusion", "U <= V", "(U <= V) == all(x in V for x in U)"),
         Law("extensionality", "A == B", "(A == B) == (A <= B and B <= A)"),
-        Law("equal classes", "H == G", "implies(domain(H) == domain(G), (H == G) == (H <= G <= H))"),
+        Law("equal classes", "H == G",
+            "implies(domain(H) == domain(G), (H == G) == (H <= G <= H))"),
         Law("empty set", "A", "any(True for x in A) or A == {}"),
         Law("singleton", "{t}", "t in {t} and all(x == t for x in {t}) and len({t}) == 1"),
         Law("union", "A | B",
@@ -106,12 +109,14 @@ def _sets() -> list[Law]:
         Law("intersection", "A & B",
             "all(x in A and x in B for x in A & B) and all(x in A & B for x in A if x in B)"),
         Law("difference", "A - B",
-            "all(x in A and x not in B for x in A - B) and all(x in A - B for x in A if x not in B)"),
+            "all(x in A and x not in B for x in A - B)"
+            " and all(x in A - B for x in A if x not in B)"),
         Law("separation", chosen,
-            f"all(member(x, W) and p(x) for x in {chosen}) and all(x in {chosen} for x in W if p(x))"),
+            f"all(member(x, W) and p(x) for x in {chosen})"
+            f" and all(x in {chosen} for x in W if p(x))"),
         Law("image", image, f"all(u(x) in {image} for x in W if p(x))"),
         Law("preimage", image, f"all(any(y == u(x) for x in W if p(x)) for y in {image})"),
-        Law("subsets", "subsets(A)", "A <= A and len(subsets(A)) > 0"),
+        Law("subsets", "subsets(A)", "{} <= A <= A and len({}) == 0 < len(subsets(A))"),
         Law("labelled points", "labelled(A)",
             "all(x in A and 0 <= y <= 1 for x, y in labelled(A))"
             " and all((x, 0) in labelled(A) and (x, 1) in labelled(A) for x in A)"),
@@ -119,7 +124,8 @@ def _sets() -> list[Law]:
         Law("functions", "F", "all(domain(h) == domain(F) for h in F)"),
         Law("not empty", "H", "len(H) > 0 and any(True for h in H)"),
         Law("union of classes", "H | G",
-            "implies(domain(H) == domain(G), domain(H | G) == domain(H) and H <= H | G and G <= H | G"
+            "implies(domain(H) == domain(G), domain(H | G) == domain(H) and H <= H | G and G"
+            " <= H | G"
             " and all(h in H or h in G for h in H | G) and len(H | G) <= len(H) + len(G))"),
         Law("class of a set", "Class(A, B)",
             "implies(len(A) > 0 and all(h <= B for h in A), domain(Class(A, B)) == B"
@@ -133,7 +139,8 @@ def _sets() -> list[Law]:
             "domain(traces(K, A)) == A and all(h & A in traces(K, A) for h in K)"),
         Law("source of a trace", "traces(K, A)",
             "all(any(T == h & A for h in K) for T in traces(K, A))"),
-        Law("number of traces", "len(traces(K, A))", "len(traces(K, A)) == len({h & A for h in K})"),
+        Law("number of traces", "len(traces(K, A))",
+            "len(traces(K, A)) == len({h & A for h in K})"),
         Law("table", table, f"domain({table}) == A and all({table}(y) == f(y) for y in A)"),
         Law("points", "points(t)", "points(t) == len(domain(t))"),
     ]  # fmt: skip
@@ -160,7 +167,8 @@ def _counting() -> list[Law]:
         Law("size of an image", f"len({image})", f"len({image}) <= len(U)"),
         Law("size of a faithful image", f"len({image})",
             "implies(all(x == y for x in U for y in U if p(x) and p(y) and u(x) == u(y)),"
-            f" len({image}) == (len(U) if all(p(x) for x in U) else len({{x for x in U if p(x)}})))"),
+            f" len({image}) == (len(U) if all(p(x) for x in U) else len({{x"
+            f" for x in U if p(x)}})))"),
     ]  # fmt: skip
 
 
@@ -199,7 +207,8 @@ def _sums() -> list[Law]:
 
     laws = [
         Law("last term", run("k", "m"),
-            f"implies(k >= 0, {run('k', 'm')} == ({run('k', 'm - 1')} + f(m - 1) if k < m else 0))"),
+            f"implies(k >= 0, {run('k', 'm')}"
+            f" == ({run('k', 'm - 1')} + f(m - 1) if k < m else 0))"),
         Law("first term", run("k", "m"),
             f"implies(0 <= k < m, {run('k', 'm')} == f(k) + {run('k + 1', 'm')})"),
         Law("last factor", "prod(f(i) for i in range(k, m))",
@@ -236,10 +245,10 @@ def _probability() -> list[Law]:
         Law("mass of a set", "D(A)", "implies(A <= domain(D), D(A) == Pr(x in A for x in D))"),
         Law("mass of a complement", "D(B - A)",
             "implies(A <= B == domain(D), D(B - A) == 1 - D(A))"),
-        Law("mass as a sum", "", "implies(A <= domain(D), D(A) == sum(D(x) for x in A))"),
         Law("total mass", "sum(D(x) for x in B)", "sum(D(x) for x in domain(D)) == 1"),
         Law("mean as a sum", "", "E(f(x) for x in D) == sum(D(x)*f(x) for x in domain(D))"),
-        Law("plain mean", "E(f(x) for x in C)", "implies(len(C) > 0, E(f(x) for x in C) == sum(f(x) for x in C)/len(C))"),
+        Law("plain mean", "E(f(x) for x in C)",
+            "implies(len(C) > 0, E(f(x) for x in C) == sum(f(x) for x in C)/len(C))"),
         Law("between 0 and 1", "Pr(p(x) for x in W)",
             "implies(nonempty(W), 0 <= Pr(p(x) for x in W) <= 1)"),
         Law("negation", "Pr(not p(x) for x in W)",
@@ -248,7 +257,8 @@ def _probability() -> list[Law]:
             "implies(nonempty(W) and all(p(x) != q(x) for x in W),"
             " Pr(p(x) for x in W) + Pr(q(x) for x in W) == 1)"),
         Law("averaging", mean,
-            f"implies(nonempty(W), any(f(y) <= {mean} for y in W) and any(f(y) >= {mean} for y in W))"),
+            f"implies(nonempty(W), any(f(y) <= {mean} for y in W)"
+            f" and any(f(y) >= {mean} for y in W))"),
         Law("union bound", "Pr(any(q(x, y) for y in C) for x in W)",
             "implies(nonempty(W),"
             " Pr(any(q(x, y) for y in C) for x in W) <= sum(Pr(q(x, y) for x in W) for y in C))"),

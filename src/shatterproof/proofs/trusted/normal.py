@@ -27,6 +27,7 @@ from shatterproof.vocabulary import arithmetic, sets
 T = TypeVar("T")
 FALSE, ZERO, ONE = constant(False), constant(0), constant(1)
 _EVALUATION_STEPS = 200_000
+_E: Any = arithmetic.e
 _REMEMBERED = 200_000
 
 
@@ -111,7 +112,7 @@ def _foreign(sort: Sort) -> bool:
 def _constant(term: Const) -> Term:
     if isinstance(term.value, int | Fraction):
         return term
-    if isinstance(term.value, Irrational) and term.value.form == arithmetic.e.form:
+    if isinstance(term.value, Irrational) and term.value.form == _E.form:
         return build.call(arithmetic.exp, [ONE])
     raise Unsupported(f"proofs cannot use the constant {render(term)[:40]}")
 

@@ -58,10 +58,14 @@ class _SchemaParser(Parser):
 _read = lru_cache(maxsize=None)(read)
 
 
-def instance(schema: str, letters: Mapping[str, Term]) -> Term:
-    """The schema in normal form. The parser keeps its binders from capturing any variable."""
+def written(schema: str, letters: Mapping[str, Term]) -> Term:
+    """The schema with its letters put in. The parser keeps binders from capturing any variable."""
     tree, source = _read(schema)
     try:
-        return normal(_SchemaParser(source, NAMESPACE).term(tree, letters))
+        return _SchemaParser(source, NAMESPACE).term(tree, letters)
     except LanguageError as error:
         raise Unsupported(error.reason) from None
+
+
+def instance(schema: str, letters: Mapping[str, Term]) -> Term:
+    return normal(written(schema, letters))

@@ -230,7 +230,7 @@ def contradictory(terms: list[Term], method: Method) -> bool:
 
 @contextmanager
 def fresh_solver() -> Iterator[None]:
-    """Inside the block, z3's answers depend only on the questions asked inside it, and their order."""
+    """In this block, z3's answers depend on nothing but the questions asked in it."""
     import z3
 
     token = _CONTEXT.set(z3.Context())

@@ -1,0 +1,46 @@
+"""What stands on the blackboard at some point of a proof."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from shatterproof.language.parser import Scope
+from shatterproof.language.terms import Term, Var
+from shatterproof.proofs.expressions import Loop
+from shatterproof.proofs.trusted import kernel
+from shatterproof.proofs.trusted.kernel import Fact
+
+PREVIOUS = "<previous>"  # in the step of an induction, the number before the variable
+
+
+@dataclass
+class Board:
+    """A block works on a copy, so what it writes is wiped when it ends."""
+
+    scope: Scope
+    given: tuple[Fact, ...] = ()  # the hypotheses, and the conditions of the enclosing blocks
+    known: tuple[Fact, ...] = ()  # what the lines have said
+    names: Mapping[str, Fact] = field(default_factory=dict)
+    defined: frozenset[str] = frozenset()  # the obligations that have been met
+    around: tuple[Loop | Term, ...] = ()  # the variables and conditions of the enclosing blocks
+    taken: tuple[tuple[Var, Fact], ...] = ()  # in this block: each name, and why there is one
+    last: Fact | None = None
+
+    def inside(self, around: Loop | Term, *conditions: Term) -> Board:
+        given = (*self.given, *map(kernel.assume, conditions))
+        return replace(self, given=given, around=(*self.around, around), taken=(), last=None)
+
+    def write(self, fact: Fact, name: str = "") -> None:
+        self.known, self.last = (*self.known, fact), fact
+        self.name(fact, name)
+
+    def name(self, fact: Fact, name: str) -> None:
+        if name:
+            self.names = {**self.names, name: fact}
+
+    def leave(self, fact: Fact) -> Fact:
+        """The fact, freed of the members that were taken in this block."""
+        for x, exists in reversed(self.taken):
+            fact = kernel.choose(x, exists, fact)
+        return fact

@@ -1,0 +1,184 @@
+"""Give one line its status: proved, refuted at exact values, or unjustified."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from shatterproof.language.build import operation
+from shatterproof.language.render import render
+from shatterproof.language.sorts import BOOL
+from shatterproof.language.statements import Clause
+from shatterproof.language.terms import TRUE, Binder, Fold, Op, Term, Var, conjuncts, substitute
+from shatterproof.proofs import refutation
+from shatterproof.proofs.arrival import is_comparison, stated
+from shatterproof.proofs.automation import LINEAR, MODELS, NONLINEAR, Allowance, Context, Prover
+from shatterproof.proofs.board import PREVIOUS, Board
+from shatterproof.proofs.expressions import Loop, Reader, at_line
+from shatterproof.proofs.hints import Forbidden, Sources, context_of
+from shatterproof.proofs.patterns import text
+from shatterproof.proofs.relevance import Reach
+from shatterproof.proofs.report import PROVED, REFUTED, UNJUSTIFIED, Step
+from shatterproof.proofs.script import Line
+from shatterproof.proofs.trusted import kernel
+from shatterproof.proofs.trusted.definedness import obligations
+from shatterproof.proofs.trusted.kernel import Fact
+from shatterproof.proofs.trusted.normal import FALSE, ONE, Unsupported, conjunction, normal
+
+_TOO_BIG = (
+    "this may be true, but it does not follow in one step; split it, or say after `by` which "
+    "facts, theorems or definitions it uses"
+)
+_SPENT = "the work allowed for one proof is used up; mend the lines above, or add hints with `by`"
+
+
+class Referee:
+    """Judges the lines of one clause's proof. A bad line still gives a fact, which has a gap."""
+
+    def __init__(
+        self, clause: Clause, reader: Reader, sources: Sources, allowance: Allowance
+    ) -> None:
+        self.clause, self.reader, self.sources, self.allowance = clause, reader, sources, allowance
+        self.steps: list[Step] = []
+        self.measure: Term | None = None  # of the induction, if there is one
+
+    def step(self, line: Line, claim: Term, board: Board) -> Fact:
+        try:
+            text(normal(claim))
+            obligations(normal(claim))
+        except Unsupported as error:
+            self.fail(line, claim, board, str(error))
+            return kernel.admit(TRUE, line.number)
+        try:
+            with at_line(line.number):
+                context = context_of(line.hints, board, self.sources, self.reader)
+        except (Forbidden, Unsupported) as error:
+            self.fail(line, claim, board, str(error))
+            return kernel.admit(claim, line.number)
+        fact = self.prove(claim, context)
+        reason = self._undefined(claim, context, board)
+        if fact and not reason:
+            self.record(line, PROVED)
+            return fact
+        self.fail(line, claim, board, (reason or _TOO_BIG) if self.allowance.queries else _SPENT)
+        return kernel.admit(claim, line.number)
+
+    def arrive(self, line: Line, goal: Term, board: Board) -> Fact:
+        """The goal, which the lines must have said: the checker does not finish a chain."""
+        claim, said = normal(goal), [fact.claim for fact in board.known]
+        if exact := [fact for fact in board.known if text(fact.claim) == text(claim)]:
+            return min(exact, key=lambda fact: len(fact.gaps))
+        compared = [part for part in conjuncts(claim) if is_comparison(part)]
+        if not said:
+            reason = "there are no steps; write a chain, or `qed` if the goal is plain"
+        elif FALSE in said or all(self.says(part, said) for part in compared):
+            return self.step(line, goal, board)
+        elif all(self.says(_weakened(part), said) for part in compared):
+            reason = "the steps show <=, but the goal is strict; one of them must be strict"
+        else:
+            reason = f"the steps end with {shown(said[-1])}, and do not reach {shown(goal)}"
+        self.fail(line, goal, board, reason, is_goal=True)
+        return kernel.admit(goal, line.number)
+
+    def says(self, claim: Term, lines: Sequence[Term]) -> bool:
+        def equal(a: Term, b: Term) -> bool:
+            same = operation("==", a, b)
+            return a.free == b.free and bool(Prover(self.allowance).follows(same, [], NONLINEAR))
+
+        return stated(claim, lines, equal)
+
+    def reaches(self, milestone: Term, board: Board) -> bool:
+        """Whether accepted lines say the milestone, or make it plain where it was not before."""
+        own, given = ([f for f in facts if not f.gaps] for facts in (board.known, board.given))
+        try:
+            claim = normal(milestone)
+            if self.says(claim, [fact.claim for fact in own]):
+                return True
+            without, having = (
+                Prover(Allowance()).at_once(
+                    claim, Context(tuple(given), named=facts), Reach(), LINEAR
+                )
+                for facts in ((), tuple(own))
+            )
+        except Unsupported:
+            return False
+        return having is not None and without is None
+
+    def prove(self, claim: Term, context: Context) -> Fact | None:
+        """Without the lines that rest on a bad one, if that is possible."""
+        sound = tuple(fact for fact in context.known if not fact.gaps)
+        for known in dict.fromkeys([sound, context.known]):
+            if fact := Prover(self.allowance).prove(claim, replace(context, known=known)):
+                return fact
+        return None
+
+    def add_up(self, claim: Term, facts: Sequence[Fact], line: Line) -> Fact:
+        """A consequence of the layout, such as the two ends of a chain. It is not a step."""
+        found = Prover(self.allowance).follows(claim, facts, LINEAR, MODELS)
+        found = found or self.prove(claim, Context(tuple(facts)))
+        if found is None and not any(fact.gaps for fact in facts):
+            reason = f"the lines do not add up to {shown(claim)}"
+            self.record(line, UNJUSTIFIED, reason if self.allowance.queries else _SPENT)
+        return found or kernel.admit(claim, line.number)
+
+    def check_defined(self, line: Line, claim: Term, board: Board) -> None:
+        if reason := self._undefined(claim, Context(board.given, board.known), board):
+            self.record(line, UNJUSTIFIED, reason)
+
+    def _undefined(self, claim: Term, context: Context, board: Board) -> str:
+        """Why the claim is not known to have a value, if it is not."""
+        due = [each for each in obligations(normal(claim)) if text(each.claim) not in board.defined]
+        if hopeless := next((each for each in due if each.claim == FALSE), None):
+            return f"proofs cannot tell when {shown(hopeless.culprit)} has a finite value"
+        context = Context(context.given, (*context.known, *context.named))
+        if due and not self.prove(conjunction([each.claim for each in due]), context):
+            for each in due:
+                if len(due) == 1 or not self.prove(each.claim, context):
+                    remedy = f"; first show that {shown(each.needs)}" * (each.needs != FALSE)
+                    return f"{shown(each.culprit)} may be undefined{remedy}"
+        board.defined |= {text(each.claim) for each in due}
+        return ""
+
+    def fail(
+        self, line: Line, claim: Term, board: Board, reason: str, *, is_goal: bool = False
+    ) -> None:
+        """Record a bad line, with a counterexample if the engines find one."""
+        finding = refutation.Finding()
+        if self.allowance.searches:
+            self.allowance.searches -= 1
+            finding = refutation.counterexample(self.clause, *self._closed(claim, board))
+            self.allowance.clock |= finding.clock
+        if (witness := finding.witness) is None:
+            self.record(
+                line, UNJUSTIFIED, reason + f" ({finding.undefined})" * bool(finding.undefined)
+            )
+            return
+        false = f"false at {witness}" if witness.values else "false"
+        reason = f"{reason}. The goal itself is {false}" if is_goal else f"this is {false}"
+        variables = self.clause.variables
+        self.steps.append(Step(line.number, line.written, REFUTED, reason, witness, variables))
+
+    def _closed(self, claim: Term, board: Board) -> tuple[list[Term], Term]:
+        """Premises and a claim in the clause's variables alone, for a line inside blocks."""
+        for around in reversed(board.around):
+            if isinstance(around, Loop):
+                binder = Binder((around.x,), around.source, around.condition)
+                claim = Fold(BOOL, "all", claim, (binder,))
+            else:
+                claim = operation("implies", around, claim)
+        shift: dict[str, Term] = {}
+        if PREVIOUS in claim.free and isinstance(n := self.measure, Var):
+            shift = {n.name: operation("+", n, ONE), PREVIOUS: n}
+        return [substitute(p, shift) for p in self.clause.premises], substitute(claim, shift)
+
+    def record(self, line: Line, status: str, reason: str = "") -> None:
+        if isinstance(self.measure, Var):
+            reason = reason.replace(PREVIOUS, self.measure.name)
+        self.steps.append(Step(line.number, line.written, status, reason))
+
+
+def _weakened(claim: Term) -> Term:
+    return operation("<=", *claim.args) if isinstance(claim, Op) and claim.op == "<" else claim
+
+
+def shown(term: Term) -> str:
+    written = render(term).replace(kernel.X.name, "the domain")
+    return written if len(written) <= 120 else written[:117] + "..."
