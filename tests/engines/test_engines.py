@@ -114,6 +114,11 @@ def test_one_undecided_case_rules_out_exhausted():
     assert (result.verdict, result.evidence[0].undecided) == ("sampled", 1)
 
 
+def test_one_point_is_too_small_a_scope_to_outrank_drawn_cases():
+    assert check("2*tv(P, Q)**2 <= kl(P, Q)").verdict == "sampled"
+    assert check("2*tv(P, Q)**2 <= kl(P, Q)", points=1).verdict == "exhausted"
+
+
 def test_an_irrational_model_is_unknown_not_refuted():
     assert alone("z3", "a*a != 2").verdict == "unknown"
 

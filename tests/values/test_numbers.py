@@ -59,6 +59,7 @@ from shatterproof.values.numbers import INFINITY, Irrational, Rational
         ("binom(5, 0) + binom(5, 5)", 2),
         ("binom(2, 5) + binom(2, -1)", 0),
         ("binom(0, 0)", 1),
+        ("binom(10**6, 10**6 - 1)", 10**6),
         ("1/inf", 0),
         ("exp(-inf)", 0),
     ],
@@ -150,7 +151,12 @@ def test_python_operators():
     assert (8**third, root**2, -third + third, abs(-root) * root) == (2, 2, 0, 2)
     assert (math.floor(root), math.ceil(root)) == (1, 2)
     assert third < root <= root < 2 > root >= root != third
-    assert not (root < root or root > root)
+    assert not (root < root or root > root or root <= third)
+    assert (abs(third), evaluate("abs(1/3) + 0**(1/3)"), evaluate("inf**(1/2)")) == (
+        third,
+        third,
+        INFINITY,
+    )
     assert isinstance(third + 1, Rational)
     assert {third} == {Fraction(1, 3)}
     assert root != "a"

@@ -78,6 +78,8 @@ class _Search:
             outcome, words = REFUTED, "a model, replayed exactly"
         elif self.undefined:
             words = self.undefined[1]
+        elif covered and self.met and covered.levels.get(POINTS) == 1 < self.budget.points:
+            words = f"covered no more than {covered}"  # too little to outrank drawn cases
         elif covered and self.met:
             complete = not covered.levels and not covered.ranges and covered.fixed is None
             outcome, words = PROVED if complete else EXHAUSTED, str(covered)
