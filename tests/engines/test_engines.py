@@ -7,9 +7,11 @@ from shatterproof import check, claim
 from shatterproof.engines import Budget, Case, searching, witnesses
 from shatterproof.engines.boundary import edges
 from shatterproof.engines.evidence import Evidence
+from shatterproof.engines.scopes import POINTS
 from shatterproof.engines.symmetry import ignores_names, sees_only_profile
 from shatterproof.engines.tally import Finding
 from shatterproof.engines.trials import Judge, Status
+from shatterproof.smt.solver import CLOCK, Answer, Solver
 
 TIE = "sqrt(3 + 2*sqrt(2)) - sqrt(2)"  # equal to 1
 
@@ -217,3 +219,58 @@ def test_replay_shows_the_part_that_fails():
     assert witnesses.replay(clause, Case({"m": 2})) is None
     witness = witnesses.replay(clause, Case({"m": 4}))
     assert (witness.relation, [side.value for side in witness.sides]) == ("<", [4, 3])
+
+
+@pytest.mark.parametrize(
+    ("engine", "text", "limits", "scope"),
+    [
+        ("enumeration", "vc(H) <= m + 9", {"points": 1}, "every H on 1 point, m <= 12"),
+        ("enumeration", "m >= 2", {"ranges": {"m": (2, 5)}}, "2 <= m <= 5"),
+        ("enumeration", "m == 0", {"ranges": {"m": (0, 0)}}, "0 <= m <= 0"),
+        ("enumeration", "D(A) < 1 + eps", {"points": 2}, "every A on up to 2 points, D, eps on a grid"),
+        ("z3", "D(A) < 1 + eps", {"points": 2}, "every D, A on up to 2 points, all eps"),
+        ("z3", "a*0 < len(S)*size(F)", {"points": 2, "ranges": {"a": (0, 1)}},
+         "up to 2 points, size(F) <= 4, len(S) <= 4, 0 <= a <= 1"),
+    ],
+)  # fmt: skip
+def test_a_scope_names_every_variable(engine, text, limits, scope):
+    assert alone(engine, text, **limits).evidence[0].scope == scope
+
+
+@pytest.mark.parametrize("engine", ["enumeration", "z3"])
+@pytest.mark.parametrize(
+    "text", ["m > vc(H) - 1", "len(S) > 1 or vc(H) > 9", "size(F) > 1", "m != 1 + 0*vc(H)"]
+)
+def test_a_scope_starts_at_the_smallest_case(engine, text):
+    assert alone(engine, text, points=1).verdict == "refuted"
+
+
+@pytest.mark.parametrize("reason", [CLOCK, "out of steps"])
+def test_a_question_that_z3_leaves_open_is_outside_its_scope(monkeypatch, reason):
+    solve, asked = Solver.solve, []
+
+    def tiring(solver, formula, accept, steps):
+        asked.append(formula)
+        return (
+            solve(solver, formula, accept, steps)
+            if len(asked) <= 5
+            else Answer("unknown", reason=reason)
+        )
+
+    monkeypatch.setattr(Solver, "solve", tiring)
+    (evidence,) = alone("z3", "2**vc(H) <= size(H)").evidence
+    assert (evidence.outcome, evidence.covered.levels) == ("exhausted", {POINTS: 2})
+    assert evidence.clock == (reason == CLOCK) == (CLOCK in evidence.scope)
+    assert len(asked) > 6  # larger domains were still searched for a witness
+
+
+def test_z3_does_not_call_premises_met_or_unmet_without_knowing():
+    (evidence,) = alone("z3", "a > 1", "a*a == 2 and a > 0").evidence
+    assert (evidence.outcome, evidence.met) == ("unknown", 0)
+
+
+def test_a_size_without_an_encoding_or_out_of_steps_is_not_covered():
+    (evidence,) = alone("z3", "points(H) < 3 or vc(dual(H)) >= 0").evidence
+    assert (evidence.outcome, evidence.covered.levels) == ("exhausted", {POINTS: 2})
+    (evidence,) = alone("z3", "points(H) < 3 or size(cube(40)) < 0").evidence
+    assert (evidence.outcome, evidence.covered.levels) == ("exhausted", {POINTS: 2})

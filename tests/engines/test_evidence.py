@@ -1,6 +1,9 @@
+from dataclasses import replace
+
 import pytest
 
 from shatterproof import Class, claim
+from shatterproof.checking.results import ClauseResult
 from shatterproof.engines import Case, Contradiction, Evidence, Witness, combine
 from shatterproof.engines.evidence import weakest
 from shatterproof.engines.scopes import POINTS, Scope
@@ -61,3 +64,37 @@ def test_a_statement_is_as_strong_as_its_weakest_clause():
     order = ["proved", "exhausted", "sampled", "vacuous", "unknown", "refuted"]
     for i, verdict in enumerate(order):
         assert weakest(order[: i + 1]) == weakest(order[i::-1]) == verdict
+
+
+def clause_with(*evidence, expected="holds"):
+    return ClauseResult("", "", VARIABLES, expected, evidence)
+
+
+def test_the_verdict_is_shown_with_the_widest_evidence_for_it():
+    narrow = said("exhausted", covered=SCOPE, cases=99, met=1)
+    wide = said("exhausted", covered=SCOPE.grown(POINTS), met=1)
+    drawn, grid = said("sampled", met=5), said("sampled", covered=SCOPE, cases=99, met=99)
+    proof = Evidence("proof", "proved", "", assumes=("an axiom",))
+    assert clause_with(narrow, drawn, wide).decisive is wide
+    assert clause_with(said("exhausted", covered=SCOPE, cases=3), narrow).decisive is narrow
+    assert clause_with(grid, drawn).decisive is drawn
+    assert clause_with(said("proved", met=1), proof).assumes == ("an axiom",)
+    assert clause_with(said("sampled", assumes=("an axiom",))).assumes == ()
+
+
+def test_the_least_slack_is_over_all_engines():
+    loose, tight = said("sampled", slack=0.5), said("sampled", slack=0.0)
+    assert clause_with(said("unknown"), loose, tight).tightest is tight
+    assert clause_with(said("unknown")).tightest is None
+
+
+@pytest.mark.parametrize("outcome", ["proved", "exhausted", "sampled", "vacuous", "unknown"])
+def test_what_counts_as_expected(outcome):
+    assert clause_with(said(outcome)).as_expected == (outcome not in ("vacuous", "unknown"))
+    assert not clause_with(said(outcome), expected="refuted").as_expected
+    assert clause_with(witness(1, 1), expected="refuted").as_expected
+    assert not clause_with(witness(1, 1)).as_expected
+
+
+def test_a_grid_contains_no_case_for_certain():
+    assert not replace(SCOPE, grid=True).holds({"m": 0}, numbered(1))

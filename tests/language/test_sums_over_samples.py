@@ -84,6 +84,8 @@ def test_a_near_miss_is_not_taken_for_the_definition(text):
         ("E(S[0] for S in samples(uniform(10), 100))", "reduce m or the number of points"),
         ("size(cube(100))", "reduce the number of points"),
         ("len(subsets(set(range(1, 60))))", "reduce the points"),
+        ("binomial(100000, 1/2)(3)", "in memory"),
+        ("rademacher(cube(19), [1, 2])", "in memory"),
         ("sum(i for i in range(10**12))", "range this long"),
     ],
 )

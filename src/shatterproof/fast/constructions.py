@@ -7,17 +7,18 @@ from operator import and_, or_
 from shatterproof.values.domain import as_domain, numbered, ordered
 from shatterproof.values.numbers import binom
 from shatterproof.values.structures import Class
-from shatterproof.values.work import spend
+from shatterproof.values.work import hold, spend
 
 
 def _charge(hypotheses: int, n: int, what: str) -> None:
-    # A listed hypothesis costs memory as well as time, so the largest classes cost more each.
-    each = 1 if hypotheses < 100_000 else 20
-    spend(3 + hypotheses * each * (1 + n // 256) // 2, f"listing {what}", "the number of points")
+    words = hypotheses * (1 + n // 256)
+    spend(3 + words // 2, f"listing {what}", "the number of points")
+    hold(words)
 
 
 def _pairwise(combine: Callable[[int, int], int], H: Class, G: Class) -> Class:
     spend(3 + len(H) * len(G) * (1 + len(H.domain) // 16) // 10, "combining two classes")
+    hold(min(len(H) * len(G), 1 << len(H.domain)))
     return Class.from_masks(H.domain, {combine(h, g) for h in H.masks for g in G.masks})
 
 
@@ -53,6 +54,11 @@ def small_sets(n: int, d: int) -> Class:
         _charge(4 * binom(n, k), n, f"the sets of at most {d} of {n} points")
     sets = (A for k in sizes for A in combinations(range(n), k))
     return Class.from_masks(domain, (sum(1 << i for i in A) for A in sets))
+
+
+def thresholds(n: int) -> Class:
+    _charge(n + 1, n, f"the thresholds of {n} points")
+    return Class.from_masks(numbered(n), (2**t - 1 for t in range(n + 1)))
 
 
 def intervals(n: int) -> Class:

@@ -7,7 +7,7 @@ from shatterproof.values.errors import Undefined
 from shatterproof.values.forms import check_size
 from shatterproof.values.numbers import Number, divide
 from shatterproof.values.structures import Dist, Sample
-from shatterproof.values.work import spend
+from shatterproof.values.work import hold, spend
 
 
 def binomial(m: int, p: int | Fraction) -> Dist:
@@ -17,6 +17,7 @@ def binomial(m: int, p: int | Fraction) -> Dist:
     bits = m * p.denominator.bit_length()
     check_size(bits)
     spend(10 + m * (2 + bits // 300), f"the binomial distribution of {m} flips", "m")
+    hold(m * bits // 500)
     weights = [tails**m]
     for k in range(m):
         weights.append(weights[-1] * (m - k) * heads // ((k + 1) * tails) if tails else k == m - 1)

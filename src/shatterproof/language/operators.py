@@ -12,7 +12,7 @@ from shatterproof.values.domain import ordered
 from shatterproof.values.draws import Reliance, Samples
 from shatterproof.values.errors import InputError, NotAPoint, Undefined
 from shatterproof.values.structures import Dist, Function, Listing, Sample, SetStructure
-from shatterproof.values.work import spend
+from shatterproof.values.work import held, hold, spend
 
 Weighted = Iterable[tuple[Any, Any]]  # values with their weights
 
@@ -76,6 +76,7 @@ def _of_sets(combine: Callable[[Any, Any], Any], *, bare: bool = False) -> Calla
         spend((len(A) + len(B)) // 8)
         if isinstance(A, SetStructure):
             spend(len(A) + len(B))
+            hold(len(A) + len(B))
             B = B.over(A.domain)
             return combine(A.content, B.content) if bare else combine(A, B)
         return combine(A, B)
@@ -149,13 +150,13 @@ def _total(rows: Weighted) -> Any:
 FOLDS: dict[str, Callable[[Weighted], Any]] = {
     "sum": _total,
     "prod": lambda rows: reduce(numbers.multiply, [1, *(value for value, _ in rows)]),
-    "min": lambda rows: _least(value for value, _ in rows),
-    "max": lambda rows: _least((value for value, _ in rows), max),
+    "min": lambda rows: _least(held(value for value, _ in rows)),
+    "max": lambda rows: _least(held(value for value, _ in rows), max),
     "all": lambda rows: all(value for value, _ in rows),
     "any": lambda rows: any(value for value, _ in rows),
-    "set": lambda rows: _set(value for value, _ in rows),
-    "list": lambda rows: Listing(value for value, _ in rows),
-    "table": lambda rows: _table(value for value, _ in rows),
+    "set": lambda rows: _set(held(value for value, _ in rows)),
+    "list": lambda rows: Listing(held(value for value, _ in rows)),
+    "table": lambda rows: _table(held(value for value, _ in rows)),
 }
 
 
@@ -174,4 +175,6 @@ def members(
             return [pair for pair in pairs if pair[1]], len(collection)
         case frozenset():
             collection = ordered(collection)
+        case SetStructure():
+            hold(len(collection))
     return [(x, 1) for x in collection], len(collection)

@@ -7,14 +7,15 @@ from shatterproof.language.definitions import Definition, Parameter
 from shatterproof.language.sorts import INT, NAT, SOME_POINT, TEXT, Sort, of
 from shatterproof.values.domain import Domain, labelled_domain, spanning
 from shatterproof.values.structures import Class, Dist, Function, Functions, Listing, Sample
-from shatterproof.values.work import spend
+from shatterproof.values.work import hold, spend
 
 COLLECTION, STRUCTURE = Sort("Collection"), Sort("Structure")
 
 
 def _range(start: int, stop: int) -> Listing:
     length = max(0, stop - start)
-    spend(length * (1 if length <= 10**6 else 30), "a range this long")  # memory counts too
+    spend(length, "a range this long")
+    hold(length)
     return Listing(range(start, stop))
 
 
@@ -87,6 +88,8 @@ def _builder(structure: type) -> Callable[..., Any]:
         if isinstance(points, int):
             spend(min(abs(points), 10**6))
         rows = 1 if isinstance(content, Function) else len(content)
+        width = len(content.domain) if isinstance(content, Class) else 0
+        hold(rows * width // 3)
         value = structure(content, points)
         spend(5 + rows * len(value.domain) // 2)
         return value

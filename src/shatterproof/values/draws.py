@@ -10,7 +10,7 @@ from typing import Any
 from shatterproof.values import forms
 from shatterproof.values.domain import Point
 from shatterproof.values.structures import Sample
-from shatterproof.values.work import spend
+from shatterproof.values.work import hold, spend
 
 
 class Reliance(IntEnum):
@@ -51,6 +51,7 @@ class Samples:
             f"summing over the samples of {m} draws from {n} points",
             "m or the number of points",
         )
+        hold(count * (1 + m // 50))
         return [(Sample.of(self.D.domain, draws), w) for draws, w in kinds], self.D.total**m
 
     def __repr__(self) -> str:

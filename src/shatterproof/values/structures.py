@@ -17,6 +17,7 @@ Points: TypeAlias = int | Iterable[Point] | None
 Row: TypeAlias = tuple[int | Fraction, ...]
 Value: TypeAlias = Exact | int  # a number on its way out to Python code
 Member = TypeVar("Member")
+_HASHED = 1024
 
 
 class Listing(tuple[Any, ...]):
@@ -210,6 +211,16 @@ class Class(SetStructure[Subset]):
     @property
     def rank(self) -> tuple[int, ...]:
         return self.masks
+
+    def __eq__(self, other: object) -> bool:
+        comparable = isinstance(other, Class) and self.domain.points == other.domain.points
+        if comparable and all("masks" in vars(H) for H in (self, other)):
+            return self.masks == vars(other)["masks"]
+        return super().__eq__(other)
+
+    def __hash__(self) -> int:
+        # A large class is not worth turning into sets just for this.
+        return hash(self.content if len(self) <= _HASHED else len(self))
 
     def __iter__(self) -> Iterator[Subset]:
         return map(self.domain.subset, self.masks)

@@ -4,15 +4,18 @@ A step is about a microsecond of work. Code calls `spend` with its estimate *bef
 work, and spends the same whether or not a process-wide cache already holds the answer.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from decimal import Decimal
+from typing import TypeVar
 
 from shatterproof.values.errors import OutOfReach
 
 DEFAULT_STEPS = 120_000_000  # for one call from Python, or one `eval`
+_MODEST, _STEPS_TO_HOLD = 50_000, 50
+T = TypeVar("T")
 
 
 @dataclass
@@ -87,3 +90,17 @@ def listening(listener: Callable[[str], None] | None) -> Iterator[None]:
         yield
     finally:
         _listener.reset(token)
+
+
+def hold(items: int) -> None:
+    """Charge for memory: past a modest number, each item that is kept costs many steps."""
+    if items > _MODEST:
+        spend(_STEPS_TO_HOLD * items, f"holding {Decimal(items):.2g} values in memory")
+
+
+def held(values: Iterable[T]) -> Iterator[T]:
+    """The values, charged for as by `hold`, when their number is not known beforehand."""
+    for count, value in enumerate(values, 1):
+        if count % 64 == 0:
+            spend(64 * (_STEPS_TO_HOLD if count > _MODEST else 8), "holding this many values")
+        yield value

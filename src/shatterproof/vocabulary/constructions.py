@@ -59,7 +59,7 @@ def singletons(n: Nat) -> Class:
     return Class([{x} for x in range(1, n + 1)], n)
 
 
-@builtin()
+@builtin(run=fast.thresholds)
 def thresholds(n: Nat) -> Class:
     """The sets {x <= t} of the points 1..n, the empty one included."""
     return Class([set(range(1, t + 1)) for t in range(n + 1)], n)

@@ -10,7 +10,7 @@ from shatterproof.language.quantities import primitive
 from shatterproof.language.sorts import LABELLED, of
 from shatterproof.smt import structures
 from shatterproof.values.domain import Domain, as_domain, labelled_domain, ordered
-from shatterproof.values.work import spend
+from shatterproof.values.work import hold, spend
 
 _CACHED_POINTS = 10
 
@@ -41,6 +41,7 @@ def subsets(A: Subset) -> Set[Subset]:
         spend(1 + 2 ** len(A) // 4)
         return _remembered_subsets(listed)
     spend(len(A) * 2 ** min(len(A), 200), f"listing the subsets of {len(A)} points", "the points")
+    hold(2 ** len(A))
     return _subsets(listed)
 
 
