@@ -38,10 +38,10 @@ def test_the_new_assignment_works_from_end_to_end(course, sandbox):
     for secret in (
         assignment.secret,
         "m*(m + 1)/2",
-        "union bound",
+        "m/(2*d)",
         "combinations",
         "0.0001",
-        "(1 - D(A))",
+        "m/2 + d",
     ):
         assert secret not in blank
     assert {s: (row["total"], row["pending"]) for s, row in course.grade().items()} == {

@@ -60,6 +60,8 @@ def test_everyone_gets_a_row_whatever_they_sent(course):
     sent(only_vc, "python", growth="ways = __import__('os').system('exit')")
     sent(("3", "4.5"), "tower", growth="ways = 9**9**9**9")
     sent(("3", "4.5"), "outside/answers.md", lambda s: s.replace("ways = m + 1\n```", "```\nm + 1"))
+    sent(("3", "4.5"), "photo", growth="")
+    sent(("3", "4.5"), "photo/page 2.jpg", b"\xff\xd8\0")
     sent(nothing, "empty/answers.md", "")
     sent(unread, "binary/answers.md", bytes(range(256)) * 99)
     sent(unread, "utf16/answers.md", lambda s: s.encode("utf-16"))
@@ -138,6 +140,14 @@ def test_a_bad_decision_is_refused_and_loses_nothing(course_with_prose, cells, c
     assert cause in ran.text
 
 
+def test_a_quote_left_open_does_not_swallow_decisions(course):
+    course.submit("ada")
+    course.out.mkdir()
+    (course.out / "review.csv").write_text('key,marks,comment\nv1-a,1,"Good\nv1-b,2,Fine\n')
+    ran = course.run("grade", course.folder, course.submissions, "--out", course.out)
+    assert (ran.status, "quote left open" in ran.text) == (2, True)
+
+
 def test_a_person_can_overrule_the_checker_by_the_key_in_the_summary(course):
     for student, answer in {"ada": "ways = m", "bob": "ways=m", "cy": "2**m"}.items():
         course.submit(student, growth=answer)
@@ -179,7 +189,9 @@ def test_a_regrade_is_identical_on_one_core_or_two_and_after_an_interruption(cou
     for i, (samples, union) in enumerate(
         [("1/eps", "H = {{1}}\nG = {{2}}"), ("9/eps", "H = 1")] * 2
     ):
-        course.submit(f"s{i}", samples=samples, union=union, strips="", program=guess + " " * i)
+        course.submit(
+            f"s{i}", samples=samples, union=union, solving="d*ln(m) <= m/8", program=guess + " " * i
+        )
     course.submit("proof")
     course.grade()
     first = course.outputs()

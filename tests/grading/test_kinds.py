@@ -150,6 +150,8 @@ def test_an_echo_earns_nothing(marked, id, block):
         ("growth-rays", "sum(1 for a in range(10**6) for b in range(10**6))", 0),
         ("lemma-10", "F = [[0, 1], [1, 1/3]]\nD = [1/2, 1/2]\nm = 10**7", 0),
         ("example-2", "dimension = 2", 0),
+        ("sauer-constant", "H = cube(20)\nm = 30", 0),
+        ("sauer-constant", "H = {{1}, {10**6}}\nm = 3", 0),
         ("markov", MARKOV, 2),
         ("markov", "1 < 2\nqed", 0),
     ],

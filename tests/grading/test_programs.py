@@ -162,6 +162,14 @@ def test_without_protection_programs_wait_for_the_flag(course, monkeypatch):
     assert course.grade("--run-unprotected")["ada"]["total"] == "11.5"
 
 
+def test_a_program_that_cannot_be_found_is_no_silent_zero(course, sandbox):
+    course.submit("ada")
+    course.submit("ada/mine.py", RIGHT.replace("vc_dimension", "vcdim"))
+    course.submit("bob")
+    course.submit("bob/vc_dimension.py", RIGHT.encode("utf-16"))
+    assert [(row["total"], row["pending"]) for row in course.grade().values()] == [("7.5", "4")] * 2
+
+
 def test_a_failed_probe_is_no_grade(course, monkeypatch):
     monkeypatch.setattr(probing, "_PROBE", "import no_such_module")
     course.submit("ada", program=RIGHT)

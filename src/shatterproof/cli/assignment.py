@@ -88,6 +88,7 @@ def handout(
     student: Annotated[str | None, typer.Option(metavar="ID", help="Whose variant it is.")] = None,
     roster: RosterFile = None,
     solved: Annotated[bool, typer.Option("--solved", help="With the solutions filled in.")] = False,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace earlier ones.")] = False,
 ) -> None:
     """Write the folder that a student gets; with a roster, one inside DIR for each student."""
     from shatterproof.display.progress import showing_progress
@@ -111,7 +112,7 @@ def handout(
             progress(f"writing for {id}")
             made = handouts.handout(assignment.paper(id), with_solutions=solved)
             files |= {place / name: text for name, text in made.items()}
-    handouts.write_new(files)
+    handouts.write_new(files, overwrite=overwrite)
     what = counted(len(places), "solved handout" if solved else "handout")
     typer.echo(f"wrote {what} to {out}")
     if EVERYONE in places and assignment.varies and not solved:

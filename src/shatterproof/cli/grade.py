@@ -88,4 +88,10 @@ def grade(
             f"{counted(graded.open_rows, 'answer')} for a person to decide: fill in `marks` in "
             f"{out / review.FILE}, and run this again"
         )
+    stamps = sum(m.part == "stamp" and bool(m.pending) for r in graded.results for m in r.marks)
+    if 2 * stamps > len(download.submissions) > 2:
+        warnings.append(
+            "most stamps do not match; give a --roster that has both the ids that the sheets were "
+            "handed out to and those of the download, and keep the secret and variants as they were"
+        )
     typer.echo(printable("\n".join([*lines, *(f"warning: {text}" for text in warnings)])))

@@ -2,8 +2,10 @@
 
 import signal
 import threading
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
+from types import FrameType
 
 from shatterproof.smt.solver import CLOCK
 
@@ -12,8 +14,10 @@ class OutOfTime(BaseException):
     """Not an Exception, so that no handler on the way takes it for a result."""
 
 
-def _ring(*_: object) -> None:
-    raise OutOfTime(CLOCK)
+def _ring(_: int, frame: FrameType | None) -> None:
+    # A destructor would swallow the exception; the alarm rings again in a moment.
+    if all(caller.f_code.co_name != "__del__" for caller, _ in traceback.walk_stack(frame)):
+        raise OutOfTime(CLOCK)
 
 
 @contextmanager
@@ -26,7 +30,7 @@ def at_most(seconds: float) -> Iterator[None]:
         return
     before = signal.signal(signal.SIGALRM, _ring)
     try:
-        signal.setitimer(signal.ITIMER_REAL, seconds, 1)
+        signal.setitimer(signal.ITIMER_REAL, seconds, 0.1)
         yield
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)

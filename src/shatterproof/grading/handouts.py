@@ -48,12 +48,12 @@ def handout(paper: Paper, *, with_solutions: bool = False) -> dict[str, str]:
     }
 
 
-def write_new(files: Mapping[Path, str]) -> None:
+def write_new(files: Mapping[Path, str], *, overwrite: bool = False) -> None:
     """Write all of the files, or none if that would replace someone's work."""
     data = {path: text.encode() for path, text in files.items()}
     for path, content in data.items():
-        if path.exists() and path.read_bytes() != content:
-            raise InputError(f"{path} exists already; remove it, or choose another folder")
+        if not overwrite and path.exists() and path.read_bytes() != content:
+            raise InputError(f"{path} exists already, and would be changed; choose another folder")
     for path, content in data.items():
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)

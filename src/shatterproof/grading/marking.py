@@ -1,7 +1,7 @@
 """Mark one student's work: first whose variant it is, then each question on its own."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from shatterproof.grading.answers import Answer
 from shatterproof.grading.assignment import Assignment, Paper
@@ -29,8 +29,19 @@ class Job:
 
 def answers_in(work: Work, paper: Paper) -> Iterator[tuple[Question, Answer]]:
     sheet = work.sheet or Sheet("", "", {})
-    for question in paper.questions:
-        yield question, sheet.answer(question, program_for(question, work.programs))
+    programs = {q: program_for(q, work.programs) for q in paper.questions}
+    known = {"".join(text.split()) for q in programs for text in (programs[q], q.blank.program)}
+    spare = [name for name, text in work.programs.items() if "".join(text.split()) not in known]
+    for question, program in programs.items():
+        answer = sheet.answer(question, program)
+        files = [
+            *work.unread,
+            *(f"{name} lacks the function" for name in spare if question.blank.program),
+        ]
+        if files:  # the digest keeps two students' scan.pdf from sharing a decision
+            sent = f"Among the files ({work.digest[:8]}): {'; '.join(files[:5])}"
+            answer = replace(answer, stray=f"{answer.stray}\n{sent}".strip())
+        yield question, answer
 
 
 def whole_sheet(
@@ -64,11 +75,7 @@ def job_for(
         problem = f"the sheet was handed out to {named}, but submitted by {student.id}"
     else:
         return Job(work, named), None
-    reason = (
-        f'{problem}. Decide "{ACCEPT}" to mark it as the variant of {named}, "{OWN}" to mark it as '
-        f"that of {student.id}, or give marks for the whole sheet"
-    )
-    doubt = whole_sheet(assignment, work, student, "stamp", printable(reason))
+    doubt = whole_sheet(assignment, work, student, "stamp", printable(problem))
     variant = {ACCEPT: named, OWN: student.id}.get(verdicts.get(doubt.key, ""))
     return (Job(work, variant) if variant else None), doubt
 

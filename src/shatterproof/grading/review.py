@@ -8,13 +8,18 @@ from pathlib import Path
 
 from shatterproof.grading import tables
 from shatterproof.grading.kinds.question import REVIEW_VERSION
-from shatterproof.grading.marking import ACCEPT, OWN
+from shatterproof.grading.marking import ACCEPT, OWN, SHEET
 from shatterproof.grading.marks import NONE, PENDING, REVIEWED, Mark, figure, printable, shorten
 from shatterproof.grading.settings import check_version
 from shatterproof.values.errors import InputError
 
 FILE = "review.csv"
 _LONGEST_CELL = 8000  # a spreadsheet cuts a cell off at 32,767 characters
+_HOW_TO_DECIDE = {
+    (SHEET, "stamp"): f'. Write "{ACCEPT}" to mark it as the variant that it names, "{OWN}" to '
+    "mark it as the submitter's variant, or the marks for the whole sheet",
+    (SHEET, "files"): ". Mend the files and grade again, or write the marks for the whole sheet",
+}
 
 
 @dataclass(frozen=True)
@@ -119,7 +124,7 @@ def written(
             _cell("; ".join(students)),
             _cell(mark.variant),
             _cell(mark.answer),
-            _cell(mark.reason),
+            _cell(mark.reason + _HOW_TO_DECIDE.get((mark.question, mark.part), "")),
             figure(mark.earned),
             figure(mark.possible),
         )

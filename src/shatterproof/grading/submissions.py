@@ -24,6 +24,7 @@ class Work:
     programs: Mapping[str, str] = field(default_factory=dict)  # by file name
     trouble: str = ""  # why a person must look at the files
     notes: tuple[str, ...] = ()
+    unread: tuple[str, ...] = ()  # files beside the sheet, which may hold an answer
     digest: str = ""  # of the files that were read
 
 
@@ -31,15 +32,14 @@ def gather(entries: Sequence[Entry], paper: Paper) -> Work:
     found: dict[str, Sheet] = {}
     programs: dict[str, str] = {}
     unread: list[str] = []
-    notes: list[str] = []
     digest = hashlib.sha256()
-    for entry, data in _contents(entries, notes):
+    for entry, data in _contents(entries, unread):
         digest.update(hashlib.sha256(data).digest())
         # A byte that is not UTF-8 then spoils the one answer that it stands in, and no other.
         text, name = data.decode("utf-8-sig", errors="replace"), _named(entry)
         try:
             if b"\0" in data:
-                raise InputError("is not UTF-8 text; save the sheet as plain text in UTF-8")
+                raise InputError("is not plain text in UTF-8")
             if entry.name.lower().endswith(".py"):
                 programs.setdefault(entry.name, re.sub(r"\r\n?", "\n", text[: 2 * MAX_PROGRAM]))
             elif sheet := sheets.read(_typed(text) if name.endswith((".html", ".htm")) else text):
@@ -49,24 +49,23 @@ def gather(entries: Sequence[Entry], paper: Paper) -> Work:
         except InputError as error:
             unread.append(f"{name} {error}")
     filled = {name: sheet for name, sheet in found.items() if _is_filled(sheet)} or found
-    name, trouble = next(iter(filled), ""), ""
+    name, trouble, notes = next(iter(filled), ""), "", unread[:5]
     if any(sheet != filled[name] for sheet in filled.values()):
         trouble = f"there are different sheets: {', '.join(filled)}; keep one"
-    elif not name and (unread or notes):
-        trouble, notes = "; ".join([*unread, *notes][:5]), []
-    elif name and unread and not _is_filled(filled[name]):
-        trouble = f"the sheet is blank, and {unread[0]}"
+    elif unread and not (name and _is_filled(filled[name])):
+        trouble = "; ".join(["the sheet is blank"] * bool(name) + unread[:5])
     elif name and name.rpartition("/")[2] != sheets.FILE:
         notes.append(f"the sheet was read from {name}")
-    sheet = None if trouble else filled.get(name)
-    return Work(sheet, programs, trouble, tuple(notes[:5]), digest.hexdigest())
+    if trouble:
+        return Work(trouble=trouble, digest=digest.hexdigest())
+    return Work(filled.get(name), programs, "", tuple(notes), tuple(unread[:5]), digest.hexdigest())
 
 
 def _named(entry: Entry) -> str:
     return printable(shorten("/".join(entry.path), 100))
 
 
-def _contents(entries: Sequence[Entry], notes: list[str]) -> Iterator[tuple[Entry, bytes]]:
+def _contents(entries: Sequence[Entry], unread: list[str]) -> Iterator[tuple[Entry, bytes]]:
     """The likeliest files first. A zip is looked into, but not a zip inside that."""
 
     def likely(among: Sequence[Entry]) -> list[Entry]:
@@ -79,7 +78,7 @@ def _contents(entries: Sequence[Entry], notes: list[str]) -> Iterator[tuple[Entr
     waiting = [(entry, True) for entry in likely(entries)]
     for count, (entry, outermost) in enumerate(waiting):
         if count == MAX_FILES:
-            notes.append(f"only {MAX_FILES} of {len(waiting)} files were looked into")
+            unread.append(f"only {MAX_FILES} of {len(waiting)} files were looked into")
             return
         try:
             data = entry.read()
@@ -88,7 +87,7 @@ def _contents(entries: Sequence[Entry], notes: list[str]) -> Iterator[tuple[Entr
             else:
                 yield entry, data
         except InputError as error:
-            notes.append(f"{_named(entry)} {error}")
+            unread.append(f"{_named(entry)} {error}")
 
 
 def _only(sheet: Sheet, paper: Paper) -> Sheet:

@@ -42,20 +42,20 @@ def read(path: Path, is_header: Callable[[Sequence[str]], bool]) -> Table:
             raise UnicodeError
     except UnicodeError:
         raise InputError(f'{path} is not UTF-8 text; save it as "CSV UTF-8"') from None
-    tables, trouble = [], None
+    tables, trouble = [], ""
     for delimiter in ",;\t|":
         try:
             lines = io.StringIO(text, newline="")
-            reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+            reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
             rows = [(n, row) for n, row in enumerate(reader, 1) if any(map(str.strip, row))]
         except csv.Error as error:
-            trouble = trouble or error
+            trouble = trouble or f"line {reader.line_num}: {error}; is a quote left open?"
             continue
         at = next((i for i, (_, row) in enumerate(rows[:_TITLE_ROWS]) if is_header(row)), -1)
         header = rows[at][1] if at >= 0 else []
         body = [(n, [*row, *[""] * (len(header) - len(row))]) for n, row in rows[at + 1 :]]
         tables.append(Table(header, [(n, row) for n, row in body if row != header], delimiter))
-    if not tables:
+    if trouble and not any(len(table.header) > 1 for table in tables):
         raise InputError(f"{path} is not a readable CSV file: {trouble}")
     return max(tables, key=lambda table: len(table.header))
 

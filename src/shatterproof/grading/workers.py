@@ -1,11 +1,13 @@
 """Spread the marking over processes. A sheet that brings one down takes no other with it."""
 
+import os
 import signal
 import sys
+import threading
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
-from multiprocessing import get_context
+from multiprocessing import get_context, parent_process
 
 from shatterproof.grading.marking import Job, Marker
 from shatterproof.grading.marks import Mark
@@ -18,6 +20,13 @@ def _start(marker: Marker, digits: int) -> None:
     _marker = marker
     sys.set_int_max_str_digits(digits)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # end at once, and without a traceback
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _mark(job: Job) -> list[Mark]:

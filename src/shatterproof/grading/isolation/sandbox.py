@@ -24,6 +24,7 @@ from shatterproof.smt.solver import CLOCK
 PROTECTIONS = ("time", "output", "memory", "files", "network", "processes")
 MAX_OUTPUT = 1 << 20  # bytes printed, and bytes returned
 BUBBLEWRAP = "bubblewrap"
+ENDED = "it ended without returning"
 
 _PYTHON = Path(sys.executable).resolve()
 _LIBRARY = Path(sysconfig.get_path("stdlib"))
@@ -149,10 +150,12 @@ def _converse(command: list[str], request: dict[str, Any], seconds: int) -> tupl
     if not replies:
         raise NotStarted(printable(printed.decode(errors="replace").strip()[-300:]) or CLOCK)
     if max(len(replies), len(printed)) > MAX_OUTPUT:
-        return replies, f"it printed or returned more than {MAX_OUTPUT >> 20} MB"
+        # How many results came before the kill is a matter of timing, so none counts.
+        ready = replies[: replies.index(b"\n") + 1]
+        return ready, f"it printed or returned more than {MAX_OUTPUT >> 20} MB"
     # The processor limit ends it by SIGXCPU (24) or SIGKILL (9); bubblewrap reports 128 + that.
     late = status in (None, -24, -9, 128 + 24, 128 + 9)
-    return replies, CLOCK if late else "it ended without returning"
+    return replies, CLOCK if late else ENDED
 
 
 def _send(pipe: IO[bytes], data: bytes) -> None:

@@ -10,8 +10,11 @@ from shatterproof.language.ranges import holds_value
 from shatterproof.language.sorts import LABELLED, Variable
 from shatterproof.language.terms import Term
 from shatterproof.values.domain import Domain, labelled_domain, spanning
-from shatterproof.values.errors import InputError
-from shatterproof.values.structures import Structure
+from shatterproof.values.errors import InputError, OutOfReach
+from shatterproof.values.structures import SetStructure, Structure
+from shatterproof.values.work import metered
+
+MAX_CELLS = 100_000
 
 EXAMPLES = {
     "Class": "a set of sets of points, as in {{1, 2}, {3}}",
@@ -41,7 +44,12 @@ def value_of(v: Variable, term: Term, context: Context, domain: Domain | None = 
     fits = term.sort.kind == kind or (kind, term.sort.kind) == ("Set", "List")
     if not (fits or (term.sort.is_number and v.sort.is_number) or kind == "Point"):
         raise _misfit(v, build.describe(term))
-    value = context.value(term, domain=domain)
+    with metered(context.steps // 10):
+        value = context.value(term, domain=domain)
+    if isinstance(value, Structure):
+        rows = len(value) if isinstance(value, SetStructure) else 1
+        if rows * len(value.domain) > MAX_CELLS:
+            raise OutOfReach(f"as a table, {v.name} has more than {MAX_CELLS:,} entries")
     if not holds_value(v, value):
         raise _misfit(v, f"it is {shown(value)}")
     return frozenset(value) if kind == "Set" else value

@@ -17,7 +17,7 @@ from shatterproof.language import build
 from shatterproof.language.sorts import RANGES, Variable
 from shatterproof.language.terms import Call, Fold, walk
 from shatterproof.values import numbers
-from shatterproof.values.errors import OutOfReach, Undecided
+from shatterproof.values.errors import InputError, OutOfReach, Undecided
 from shatterproof.values.spelling import spell
 from shatterproof.values.work import metered
 
@@ -61,7 +61,10 @@ class Number(Question):
     @cached_property
     def truth(self) -> Any:
         with self.settings.blaming("solution"):
-            return value_of(self.number, self.term("solution"), self.context)
+            term = self.term("solution")
+            if not term.sort.is_number:
+                raise InputError(f"a number is needed, but {build.describe(term)}")
+            return self.context.value(term)
 
     @cached_property
     def example(self) -> Any:

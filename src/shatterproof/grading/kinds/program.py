@@ -12,7 +12,7 @@ from shatterproof.engines import Case
 from shatterproof.engines.shrinking import neighbours
 from shatterproof.grading.answers import MAX_ANSWER, MAX_PROGRAM, Answer
 from shatterproof.grading.isolation.plain import FORMS, RETURNABLE, inward, outward
-from shatterproof.grading.isolation.sandbox import NotStarted, Program, Raised, Run, Sandbox
+from shatterproof.grading.isolation.sandbox import ENDED, NotStarted, Program, Raised, Run, Sandbox
 from shatterproof.grading.kinds import inputs
 from shatterproof.grading.kinds.question import Part, Question
 from shatterproof.grading.marks import Unsure, Wrong, counted, shorten
@@ -235,9 +235,8 @@ class Programming(Question):
             nearby = filter(self._admitted, neighbours(own, self.variables, fixed=False))
             cases = self._completed(list(islice(nearby, _NEIGHBOURS)))
             cases = [case for case in cases if self._size(case) < self._size(failure.case)]
-            if not cases or not (
-                found := self._failure(p, cases, self._run(source, cases, sandbox))
-            ):
+            run = self._run(source, cases, sandbox) if cases else None
+            if not run or run.stopped or not (found := self._failure(p, cases, run)):
                 break
             failure = found
         return failure
@@ -255,6 +254,8 @@ class Programming(Question):
                 raise Wrong(f"{shorten(self._call(failure.case), 600)} {failure.reason}")
             if run.stopped == CLOCK:  # where it was stopped would differ from run to run
                 raise Unsure(f"{CLOCK}: it may take {counted(self.limits.seconds, 'second')}")
+            if run.stopped == ENDED and len(run.results) < len(cases):
+                raise Wrong(f"{ENDED} from {shorten(self._call(cases[len(run.results)]), 600)}")
             if run.stopped:
                 raise Wrong(run.stopped)
             held_back = self.held_back if cases is self.public_cases else 0

@@ -97,14 +97,14 @@ class Proof(Question):
 
     def _report(self, text: str, milestones: list[Term]) -> ProofReport:
         goal, lemmas = self.goal, self.lemmas
-        if len(text) > MAX_ANSWER:
-            raise Wrong(f"the proof is too long: the limit is {MAX_ANSWER:,} characters")
         with students_fault():
             return check_proof(
                 text, library=_library(), goal=goal, allowed=lemmas, milestones=milestones
             )
 
     def _check(self, answer: Answer, milestones: list[tuple[str, Term, Fraction]]) -> str:
+        if len(answer.block) > MAX_ANSWER:
+            raise Wrong(f"the proof is too long: the limit is {MAX_ANSWER:,} characters")
         report = self._report("\n".join(answer.lines), [claim for _, claim, _ in milestones])
         if report.verdict == PROVED:
             if self.asks_for_steps and len(report.steps) == 1:

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, ClassVar
 
 from shatterproof.grading.answers import MAX_ANSWER, Answer
@@ -36,6 +36,7 @@ from shatterproof.values.errors import OutOfReach, Undecided
 PROSE = "prose"
 REVIEW_VERSION = 1
 
+_TOO_LONG = f"the answer is too long: the limit is {MAX_ANSWER:,} characters"
 _COMMON = ("id", "kind", "title", "text", "marks", "allow", "public", "steps")
 _NO_EXPRESSIONS = ("id", "kind", "title", "text", "says", "name", "function", "for", "arguments")
 
@@ -139,7 +140,7 @@ class Question:
     ) -> list[Mark]:
         parts = [*(self.public_parts if public else self.parts)(answer, sandbox)]
         if self.prose_marks:
-            check = (lambda: "a person will read this") if public else _leave_to_a_person
+            check = partial(_read_by_a_person, answer, public)
             parts.append(Part(PROSE, self.prose_marks, answer.prose.strip(), check))
         astray = "\n".join(filter(None, [answer.stray, self._unnamed(answer)]))
         cut = len(answer.block) > MAX_ANSWER
@@ -156,9 +157,9 @@ class Question:
                     reason = part.check()
                 earned, status = part.marks, RIGHT
             elif astray:
-                reason = "no answer is in its place, but there is other writing under the question"
+                reason = "no answer is in its place, but there is something else that may be one"
             elif cut and part.name != PROSE:
-                status, reason = WRONG, f"the block is cut off at {MAX_ANSWER:,} characters"
+                status, reason = WRONG, _TOO_LONG
             else:
                 status, reason = BLANK, "no answer was given"
         except Wrong as wrong:
@@ -191,8 +192,8 @@ class Question:
         texts = answer.fields(self.names)[0][name]
         if len(texts) != 1:
             raise Wrong(f"{'more than one value' if texts else 'no value'} is given")
-        if len(answer.block) > MAX_ANSWER and " ".join(answer.block.split()).endswith(texts[0]):
-            raise Wrong(f"the answer is too long: the limit is {MAX_ANSWER:,} characters")
+        if len(answer.block) > MAX_ANSWER:
+            raise Wrong(_TOO_LONG)
         with students_fault():
             return self.context.answer(texts[0], self.allowed, variables)
 
@@ -238,8 +239,11 @@ def _words(entry: Any) -> Iterator[str]:
         yield from re.findall(r"\w+", str(entry))
 
 
-def _leave_to_a_person() -> str:
-    raise Unsure("prose is marked by a person")
+def _read_by_a_person(answer: Answer, public: bool) -> str:
+    if public:
+        return "a person will read this"
+    also = f"; outside the block there is also: {answer.stray}" * bool(answer.stray)
+    raise Unsure(f"prose is marked by a person{also}")
 
 
 def review_key(*identity: Any) -> str:

@@ -25,7 +25,9 @@ def seats(download: Download, roster: Roster) -> list[Seat]:
     for member in roster.students:
         for id in {*member.ids, folded(file_name(member.id))}:
             by_id[id].append(member)
-        by_name[label(member.name)].append(member)
+        *given, family = member.name.split() or [""]  # Canvas writes Jane Doe as doejane
+        for name in {label(member.name), label(family + "".join(given))}:
+            by_name[name].append(member)
     # Where the roster has the platform's own ids, a name must not override them.
     exact = (download.platform, True) in ((CANVAS, roster.is_canvas), (MOODLE, roster.is_moodle))
 
