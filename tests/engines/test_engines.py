@@ -1,4 +1,5 @@
 from fractions import Fraction
+from itertools import product
 
 import pytest
 
@@ -10,7 +11,7 @@ from shatterproof.engines.evidence import Evidence
 from shatterproof.engines.scopes import POINTS
 from shatterproof.engines.symmetry import ignores_names, sees_only_profile
 from shatterproof.engines.tally import Finding
-from shatterproof.engines.trials import Judge, Status
+from shatterproof.engines.trials import Judge, Status, is_probability
 from shatterproof.smt.solver import CLOCK, Answer, Solver
 
 TIE = "sqrt(3 + 2*sqrt(2)) - sqrt(2)"  # equal to 1
@@ -274,3 +275,48 @@ def test_a_size_without_an_encoding_or_out_of_steps_is_not_covered():
     assert (evidence.outcome, evidence.covered.levels) == ("exhausted", {POINTS: 2})
     (evidence,) = alone("z3", "points(H) < 3 or size(cube(40)) < 0").evidence
     assert (evidence.outcome, evidence.covered.levels) == ("exhausted", {POINTS: 2})
+
+
+@pytest.mark.parametrize("engine", ["enumeration", "z3"])
+@pytest.mark.parametrize("needle", list(product((1, 2), (0, 2), (1, 2), (1, 2))))
+def test_no_cell_of_a_scope_is_left_out(engine, needle):
+    text = f"(points(F), m, len(S), size(F)) != {needle}"
+    (evidence,) = searching.search(
+        claim(text).clauses[0], Budget.of(engines=[engine]), smallest=False
+    )
+    assert evidence.outcome == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("given", "m", "status"),
+    [
+        ("1/m > 0", 0, Status.UNDEFINED),
+        (f"{TIE} < 1 + m", 0, Status.UNDECIDED),
+        ("size(cube(m + 90)) > 0", 0, Status.OUT_OF_REACH),
+        ("m >= 0", 6, Status.UNMET),
+        ("m >= 0", 5, Status.HOLDS),
+    ],
+)
+def test_a_premise_without_a_truth_value_is_not_met(given, m, status):
+    judge = Judge(claim("m >= 0", given=given).clauses[0], {"m": (0, 5)})
+    assert judge.trial(Case({"m": m})).status is status
+    assert judge.surely_meets(Case({"m": m})) == (status is Status.HOLDS)
+
+
+def test_cases_without_an_answer_are_not_vacuous_and_say_why():
+    (evidence,) = alone("corpus", "size(cube(m + 90)) > 0", "m >= 3").evidence
+    assert (evidence.outcome, "all subsets" in evidence.scope) == ("unknown", True)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("max(Pr(x in h for x in D) for h in H)", True),
+        ("sum(Pr(x in h for x in D) for h in H)", False),
+        ("max(len(h) for h in H)", False),
+        ("bayes_failure(H, D, m, eps)", True),
+        ("vc(H)", False),
+    ],
+)
+def test_what_is_visibly_a_probability(text, expected):
+    assert is_probability(claim(f"{text} <= 1").clauses[0].conclusion.args[0]) == expected
