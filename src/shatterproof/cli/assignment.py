@@ -32,7 +32,7 @@ Unprotected = Annotated[
 
 @app.command()
 def new(folder: Folder) -> None:
-    """Write a working example, with one question of each automatic kind."""
+    """Write a working example with six kinds of question."""
     from shatterproof.grading.assignment import FILE
     from shatterproof.grading.handouts import new_assignment
 
@@ -46,7 +46,7 @@ def check(
     variants: Annotated[int, typer.Option(min=1, help="How many students to make up.")] = 5,
     roster: RosterFile = None,
 ) -> None:
-    """Show that the solution earns full marks, and a blank sheet or an echo none."""
+    """Mark the solution, a blank sheet and echoes, across variants."""
     from shatterproof.display.progress import showing_progress
     from shatterproof.grading.assignment import FILE, PUBLIC_FILE, load
     from shatterproof.grading.audit import audit
@@ -90,7 +90,7 @@ def handout(
     solved: Annotated[bool, typer.Option("--solved", help="With the solutions filled in.")] = False,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace earlier ones.")] = False,
 ) -> None:
-    """Write the folder that a student gets; with a roster, one inside DIR for each student."""
+    """Write a student's folder, or one for each on a roster."""
     from shatterproof.display.progress import showing_progress
     from shatterproof.grading import handouts
     from shatterproof.grading.assignment import FILE, load
@@ -123,7 +123,7 @@ def handout(
 def selfcheck(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="Your filled-in handout.")] = Path(),
 ) -> None:
-    """For students: check the form of your answers, and run the public checks."""
+    """For students: check your answers before you submit them."""
     from shatterproof import grading
     from shatterproof.grading.marks import BLANK, PENDING, WRONG
     from shatterproof.grading.reports import rehearsed
@@ -166,6 +166,8 @@ def package(
         raise InputError(f"{out} exists and is no zip file; choose another name")
     assignment = load(folder)
     for path, read in ((roster, rosters.read), (decisions, review.read)):
+        if path and not path.is_file():
+            raise InputError(f"there is no file {path}")
         if path:  # a fault is better met here than by every student
             read(path)
     data = gradescope.package(assignment, visibility, unprotected, roster, decisions)

@@ -35,7 +35,7 @@ def grade(
     unprotected: Unprotected = False,
     jobs: Jobs = 0,
 ) -> None:
-    """Grade every submission, and write grades, feedback and what a person must review."""
+    """Grade a course's submissions, and write the feedback."""
     from shatterproof.display.progress import showing_progress
     from shatterproof.grading import course, reports, review
     from shatterproof.grading.assignment import FILE, load

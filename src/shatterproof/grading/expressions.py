@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from shatterproof.grading.marks import Wrong, shorten
+from shatterproof.grading.settings import AuthorError
 from shatterproof.language import build, source
 from shatterproof.language.parser import KEYWORDS, Parser, Scope, parse
 from shatterproof.language.primitives import BUILTINS
@@ -102,6 +103,8 @@ def students_fault(prefix: str = "") -> Iterator[None]:
     """In this block, a term that is malformed or has no value makes the answer wrong."""
     try:
         yield
+    except AuthorError:
+        raise
     except (InputError, Undefined) as error:
         raise Wrong(f"{prefix}{shorten(str(error), 500)}") from None
 

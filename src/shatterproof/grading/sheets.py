@@ -14,6 +14,7 @@ from shatterproof.grading.kinds.program import Programming
 from shatterproof.grading.kinds.question import PROSE, Question
 from shatterproof.grading.marks import counted, shorten
 from shatterproof.grading.settings import check_version
+from shatterproof.values.errors import InputError
 
 FILE, VERSION = "answers.md", 1
 
@@ -100,7 +101,7 @@ def read(text: str) -> Sheet | None:
 
     for count, found in enumerate(_LANDMARK.finditer(text)):
         if count == _MOST_LANDMARKS:
-            break
+            raise InputError(f"has more than {_MOST_LANDMARKS:,} blocks and headings")
         keep(found.start())
         start = found.end()
         if found["other"] is None:
@@ -116,7 +117,7 @@ def read(text: str) -> Sheet | None:
     top = blocks.pop(("stamp", ""), "") + "\n" + blocks.pop(("", ""), "")
     stamped = {key.lower(): value.strip() for key, value in reversed(_STAMPED.findall(top))}
     if (version := stamped.get("version", "")).isdecimal():
-        check_version(int(version), VERSION, "the sheet")
+        check_version(int(version), VERSION, "is a sheet that")
     blocks = {place: _tidied(block) for place, block in blocks.items()}
     return Sheet(stamped.get("student", ""), stamped.get("stamp", "").lower(), blocks)
 

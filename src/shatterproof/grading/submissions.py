@@ -14,7 +14,7 @@ from shatterproof.grading.platforms.archives import Entry, entries_in_zip
 from shatterproof.grading.sheets import Sheet
 from shatterproof.values.errors import InputError
 
-MAX_FILES = 40  # that are looked into, for one student
+MAX_FILES, MAX_TOTAL = 40, 64 << 20  # files and bytes that are looked into, for one student
 _HANDED_OUT = re.compile(rf"(test_answers|{PUBLIC_FILE.partition('.')[0]})(-\d+)?\.(py|json)")
 
 
@@ -75,13 +75,13 @@ def _contents(entries: Sequence[Entry], unread: list[str]) -> Iterator[tuple[Ent
         )
         return files
 
-    waiting = [(entry, True) for entry in likely(entries)]
+    waiting, total = [(entry, True) for entry in likely(entries)], 0
     for count, (entry, outermost) in enumerate(waiting):
-        if count == MAX_FILES:
-            unread.append(f"only {MAX_FILES} of {len(waiting)} files were looked into")
+        if count == MAX_FILES or total > MAX_TOTAL:
+            unread.append(f"only {count} of {len(waiting)} files were looked into")
             return
         try:
-            data = entry.read()
+            total += len(data := entry.read())
             if outermost and entry.name.lower().endswith(".zip"):
                 waiting[count + 1 : count + 1] = [(e, False) for e in likely(entries_in_zip(data))]
             else:
