@@ -1,0 +1,48 @@
+"""`shatterproof prove`, as a user runs it."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+
+
+def prove(*arguments):
+    command = [sys.executable, "-c", "from shatterproof.cli import main; main()", "prove"]
+    return subprocess.run([*command, *arguments], cwd=ROOT, capture_output=True, text=True)
+
+
+def test_the_file_of_a_theorem():
+    done = prove("theorems/proofs/theorem-13.proof", "--json")
+    record = json.loads(done.stdout)
+    assert (done.returncode, record["verdict"], record["line"]) == (0, "proved", None)
+    assert (record["witness"], record["assumes"]) == (None, ["hoeffding-one-sided"])
+
+
+def test_a_witness_counts_points_from_0(tmp_path):
+    (file := tmp_path / "p").write_text("for x: Point, eps: Unit\nshow x > 1 + eps\nqed")
+    done = prove(file, "--json")
+    record = json.loads(done.stdout)
+    assert (done.returncode, record["verdict"], record["line"]) == (1, "refuted", 3)
+    assert record["witness"]["x"] == 0
+
+
+@pytest.mark.parametrize(
+    ("content", "status", "words"),
+    [
+        (b"for a: Real\nshow a <= a", 3, "unjustified at line 2"),
+        (b"for a: Real\ngiven a < a\nshow a <= a\nqed", 3, "vacuous"),
+        (b"for a: Real\nshow a <= b", 2, "line 2"),
+        (b"theorem saur", 2, "did you mean sauer"),
+        (b"\x80\x81", 2, "UTF-8"),
+    ],
+)
+def test_exit_statuses(tmp_path, content, status, words):
+    (file := tmp_path / "p").write_bytes(content)
+    done = prove(file)
+    assert done.returncode == status
+    assert words in done.stdout + done.stderr
+    assert "Traceback" not in done.stderr

@@ -1,0 +1,134 @@
+"""The kernel refuses every inference that its rules do not give."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from shatterproof import Nat, definition, proofs
+from shatterproof.language.claims import declare, parse_claim, scope_of
+from shatterproof.language.parser import parse
+from shatterproof.language.sorts import NAT, POINT
+from shatterproof.language.terms import Var
+from shatterproof.proofs.automation import LINEAR
+from shatterproof.proofs.trusted import kernel
+from shatterproof.proofs.trusted.kernel import Misuse
+from shatterproof.proofs.trusted.normal import Unsupported, normal
+from shatterproof.vocabulary import NAMESPACE
+
+VARIABLES = declare("x, y: Point, A: Subset, m: Nat, a: Real, D: Dist, P: LabelledDist")
+x = Var(POINT, "x")
+
+
+@definition
+def endless(n: Nat) -> Nat:
+    return endless(n) + 1
+
+
+def term(text):
+    return normal(parse(text, NAMESPACE | {"endless": endless}, scope_of(VARIABLES)))
+
+
+def clause(text, *given):
+    return parse_claim(text, NAMESPACE, VARIABLES, given)
+
+
+def admitted(text):
+    return kernel.conclude(clause(text), kernel.admit(kernel.to_show(clause(text)), 1))
+
+
+def test_a_fact_cannot_be_made_or_altered_from_outside():
+    with pytest.raises(Misuse):
+        kernel.Fact(object(), term("False"), frozenset(), frozenset(), frozenset())
+    with pytest.raises((ValueError, TypeError)):
+        replace(kernel.assume(term("False")), hypotheses=frozenset())
+
+
+def test_the_trusted_code_imports_nothing_untrusted():
+    for file in (Path(proofs.__file__).parent / "trusted").glob("*.py"):
+        assert not re.search(r"shatterproof\.proofs(?!\.trusted)", file.read_text()), file
+
+
+def test_a_hypothesis_stays_until_it_is_discharged():
+    fact = kernel.follows(term("m >= 1"), [kernel.assume(term("m >= 2"))], LINEAR)
+    with pytest.raises(Misuse):
+        kernel.conclude(clause("m >= 1"), fact)
+    assert not kernel.conclude(clause("m >= 1", "m >= 2"), fact).gaps
+    assert not kernel.discharge(term("m >= 2"), fact).hypotheses
+
+
+def test_a_theorem_needs_its_own_conclusion_and_its_definedness():
+    with pytest.raises(Misuse):
+        kernel.conclude(clause("m >= 1"), kernel.assume(term("m >= 0")))
+    trivial = kernel.follows(term("1/a == 1/a"), [], LINEAR)
+    with pytest.raises(Misuse):
+        kernel.conclude(clause("1/a == 1/a"), trivial)
+
+
+def test_a_variable_with_a_hypothesis_is_not_arbitrary():
+    with pytest.raises(Misuse):
+        kernel.generalise(x, term("A"), kernel.assume(term("x == 1")))
+    with pytest.raises(Misuse):
+        kernel.generalise(x, term("A - {x}"), kernel.assume(term("x in A - {x}")))
+    assert not kernel.generalise(x, term("A"), kernel.assume(term("x in A"))).hypotheses
+
+
+def test_a_variable_is_generalised_at_its_own_sort():
+    with pytest.raises(Misuse):
+        kernel.generalise(Var(NAT, "x"), term("A"), kernel.admit(term("x >= 0"), 1))
+
+
+def test_a_chosen_member_does_not_escape():
+    exists = kernel.assume(term("any(z > 1 for z in A)"))
+    chosen = kernel.assume(kernel.witness(x, exists.claim)[1])
+    with pytest.raises(Misuse):
+        kernel.choose(x, exists, chosen)
+    with pytest.raises(Misuse):
+        kernel.choose(
+            x, kernel.assume(term("any(z > x for z in A)")), kernel.admit(term("True"), 1)
+        )
+
+
+def test_a_gap_is_inherited():
+    fact = kernel.follows(term("m >= 1"), [kernel.admit(term("m >= 2"), 7)], LINEAR)
+    theorem = kernel.conclude(clause("m >= 1"), fact)
+    assert kernel.cite(theorem, {"m": term("m + 1")}).gaps == {7}
+
+
+def test_a_citation_keeps_the_range_of_its_variables():
+    fact = kernel.cite(admitted("m >= 0"), {"m": term("m - 1")})
+    assert kernel.follows(term("m - 1 >= 0"), [fact], LINEAR) is None
+    with pytest.raises(Misuse):
+        kernel.cite(admitted("m >= 0"), {"m": term("a")})
+
+
+def test_only_a_theorem_that_ignores_its_points_holds_for_labelled_ones():
+    assert kernel.cite(admitted("D(domain(D)) == 1"), {"D": term("P")})
+    for text in ["E(z for z in D) >= 1", "1 in domain(D)", "len([z for z in domain(D)]) >= 1"]:
+        with pytest.raises((Misuse, Unsupported)):
+            kernel.cite(admitted(text), {"D": term("P")})
+
+
+def test_the_induction_hypothesis_belongs_to_its_clause_and_measure():
+    goal, m = clause("m >= 0"), term("m")
+    hypothesis = kernel.smaller(goal, m, {"m": term("m - 1")})
+    fact = kernel.follows(goal.conclusion, [hypothesis, kernel.assume(goal.conclusion)], LINEAR)
+    assert kernel.conclude(goal, fact, m)
+    for measure in (None, term("2*m")):
+        with pytest.raises(Misuse):
+            kernel.conclude(goal, fact, measure)
+    with pytest.raises(Misuse):
+        kernel.smaller(clause("a >= 0"), term("a"), {"a": term("a/2")})
+
+
+def test_a_law_takes_only_terms_of_its_kinds():
+    with pytest.raises(Misuse):
+        kernel.law("next power", a=term("a"), m=term("a"))
+    with pytest.raises(Misuse):
+        kernel.law("natural", N=term("m - 1"))
+
+
+def test_a_recursive_definition_is_not_unfolded():
+    with pytest.raises(Unsupported):
+        kernel.unfold(term("endless(m)"))

@@ -1,0 +1,164 @@
+"""The shipped proofs check, and no false variant of any of their steps does."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from shatterproof.engines import Budget, combine, search
+from shatterproof.language.build import constant, operation
+from shatterproof.language.render import render
+from shatterproof.language.terms import Const, Op, Term
+from shatterproof.proofs import AXIOMS, check_proof, check_proof_of, prove_statement
+from shatterproof.proofs.automation import Allowance
+from shatterproof.proofs.board import Board
+from shatterproof.proofs.referee import Referee
+from shatterproof.proofs.script import Line
+from shatterproof.proofs.trusted.laws import CITED
+from shatterproof.proofs.trusted.translation import fresh_solver
+from shatterproof.theorems import collection
+
+LIBRARY = {statement.id: statement for statement in collection("lecture")}
+EXAMPLES = Path(__file__).parents[2] / "examples" / "proofs"
+SYMMETRIES = {"exchange-of-draws", "symmetry-of-signs"}
+ASSUMES = {
+    "vc-log-bound": set(),
+    "threshold-sample-size": set(),
+    "theorem-4-markov": set(),
+    "tv-identity": set(),
+    "theorem-13": {"hoeffding-one-sided"},
+    "sauer": {"binomial-theorem", "subsets-of-a-size"},
+    "lemma-10": SYMMETRIES,
+    "erm-excess": {"lemma-10", *SYMMETRIES},
+}
+
+
+@dataclass(frozen=True)
+class Moment:
+    """A step, with what stood on the board before it and how many questions it took."""
+
+    referee: Referee
+    line: Line
+    claim: Term
+    board: Board
+    queries: int
+
+
+@cache
+def checked(id):
+    statement, moments, step = LIBRARY[id], [], Referee.step
+
+    def recording(referee, line, claim, board):
+        before, left = replace(board), referee.allowance.queries
+        fact = step(referee, line, claim, board)
+        moments.append(Moment(referee, line, claim, before, left - referee.allowance.queries))
+        return fact
+
+    text = statement.proof.read_text()
+    for cited in (LIBRARY[name] for name in ASSUMES[id] if name in LIBRARY):
+        prove_statement(cited, LIBRARY)  # so that its steps are not recorded here
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Referee, "step", recording)
+        return check_proof_of(statement, text, LIBRARY), moments
+
+
+def test_every_proof_of_the_lecture_is_listed():
+    assert {id for id, statement in LIBRARY.items() if statement.proof} == set(ASSUMES)
+
+
+@pytest.mark.parametrize("id", ASSUMES)
+def test_every_asserted_clause_is_proved(id):
+    reports, _ = checked(id)
+    verdicts = {name: report.verdict for name, report in reports.items()}
+    assert verdicts == {clause.name: "proved" for clause in LIBRARY[id].asserted}
+    assert {name for report in reports.values() for name in report.assumes} == ASSUMES[id]
+
+
+def bumped(term):
+    """The term with one of its numbers made larger by 1, for each in turn."""
+    if isinstance(term, Const) and term.sort.is_number:
+        yield constant(term.value + 1)
+    for i, child in enumerate(term.children):
+        for new in bumped(child):
+            yield term.with_children((*term.children[:i], new, *term.children[i + 1 :]))
+
+
+def mutants(claim):
+    """One that is just too strong, and one with a wrong number."""
+    if (
+        isinstance(claim, Op)
+        and claim.op in ("<", "<=", "==", ">=", ">")
+        and claim.args[0].sort.is_number
+    ):
+        a, b = claim.args
+        margin = constant(Fraction(-1 if claim.op[0] == ">" else 1, 2))
+        yield operation(claim.op, operation("+", a, margin), b)
+    else:
+        yield operation("not", claim)
+    yield from list(bumped(claim))[-1:]
+
+
+@pytest.mark.parametrize("id", ASSUMES)
+@fresh_solver()
+def test_no_refutable_mutant_of_a_step_is_accepted(id):
+    """Each mutant gets the attempts that proved its step, and one more. If it passes, it is searched."""
+    reports, moments = checked(id)
+    assert {m.line.number for m in moments} == {s.line for r in reports.values() for s in r.steps}
+    rejected = 0
+    for moment in moments:
+        old = moment.referee
+        for mutant in mutants(moment.claim):
+            referee = Referee(old.clause, old.reader, old.sources, Allowance(moment.queries + 1, 0))
+            referee.measure = old.measure
+            referee.step(moment.line, mutant, replace(moment.board))
+            if referee.steps[-1].status != "proved":
+                rejected += 1
+                continue
+            referee.allowance.searches = 1
+            referee.fail(moment.line, mutant, moment.board, "")
+            assert referee.steps[-1].witness is None, (moment.line.number, render(mutant))
+    assert rejected >= len(moments)
+
+
+@pytest.mark.parametrize(
+    ("id", "right", "wrong"),
+    [
+        ("vc-log-bound", "<= size(H)", "< size(H)"),
+        ("theorem-4-markov", "<= (3/4)/(7/8)", "<= (1/2)/(7/8)"),
+        ("theorem-13", "<= sum(exp(-2*m*eps**2)", "<= sum(exp(-3*m*eps**2)"),
+        ("threshold-sample-size", "<= chance_left + chance_right", "<= chance_left"),
+    ],
+)
+def test_a_planted_error_is_refuted_at_its_line(id, right, wrong):
+    text = LIBRARY[id].proof.read_text()
+    line = text[: text.index(right)].count("\n") + 1
+    report, *_ = check_proof_of(LIBRARY[id], text.replace(right, wrong)).values()
+    assert (report.verdict, report.line) == ("refuted", line)
+
+
+@pytest.mark.parametrize("name", ["sample-size", "odd-numbers", "finite-class"])
+def test_the_examples_are_proved(name):
+    assert check_proof((EXAMPLES / f"{name}.proof").read_text()).verdict == "proved"
+
+
+def test_the_lectures_threshold_proof_fails_where_there_are_atoms():
+    text = (EXAMPLES / "thresholds-as-printed.proof").read_text()
+    report = check_proof(text)
+    assert report.verdict == "refuted"
+    assert text.splitlines()[report.line - 1].startswith("take a ")
+    assert max(report.witness.values["D"].masses) > report.witness.values["eps"]
+
+
+def test_every_cited_result_is_an_axiom():
+    assert [axiom.id for axiom in AXIOMS if axiom.id in CITED] == [axiom.id for axiom in AXIOMS]
+    assert len(AXIOMS) == len(CITED)
+
+
+@pytest.mark.parametrize("axiom", AXIOMS, ids=lambda axiom: axiom.id)
+def test_the_falsifiers_find_nothing_against_an_axiom(axiom):
+    (clause,) = axiom.clauses
+    evidence = search(clause, Budget.of("quick", engines=("enumeration", "corpus", "z3")))
+    assert combine(evidence) in ("sampled", "exhausted")
+    assert sum(e.met for e in evidence) >= 20

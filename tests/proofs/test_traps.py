@@ -1,0 +1,96 @@
+"""Ways in which a careless checker would prove something false or undefined."""
+
+import pytest
+
+from shatterproof.proofs import check_proof
+
+
+def check(text):
+    return check_proof(text.replace("; ", "\n"))
+
+
+UNDEFINED = [
+    "for p: Real; show 0*(1/p) == 0",
+    "for p: Real; show 1/p - 1/p == 0",
+    "for p: Real; show p/p == 1",
+    "for p: Real; show sqrt(p) >= 0",
+    "for p: Real; show exp(ln(p)) == p",
+    "for p: Real; show p**(1/2) == p**(1/2)",
+    "for m: Nat; show 0**(m - 1) >= 0",
+    "for m: Nat; show binom(m - 1, 0) >= 0",
+    "for A: Subset; show max(x for x in A) >= 1",
+    "for D: Dist; show all(D(x)/D(x) == 1 for x in domain(D))",
+    "for D: Dist, m: Nat; show D(m) >= 0",
+    "for D: Dist, m: Nat; show E(E(1 for x in S) for S in samples(D, m)) <= 1",
+    "for D: Dist, m: Nat; show all(tv(histogram(S), D) >= 0 for S in samples(D, m))",
+    "for P, Q: Dist; show kl(P, Q) - kl(P, Q) == 0",
+    "for p: Real; show 1/p > 0 or 1/p <= 0 or p == 0",
+    "for p: Real; given ln(p) <= 0; show p > 0",
+]
+
+
+@pytest.mark.parametrize("header", UNDEFINED)
+def test_an_undefined_term_is_not_proved(header):
+    report = check(f"{header}; qed")
+    assert report.verdict != "proved"
+    assert report.verdict == "refuted" or "undefined" in report.reason or "finite" in report.reason
+
+
+FALSE = [
+    "for m: Nat; given m == 1; show m/2 == 0; qed",
+    "show 6/7 == 0.8571428571428571; qed",
+    "show ln(2) < 0.6931471805599453; qed",
+    "for m: Nat; show 2**m >= 2; qed",
+    "for m: Nat; show m - 1 >= 0; qed",
+    "for m: Nat; show 0**m == 0; qed",
+    "for a: Real; given 0 < a < 2; show a == 1; qed",
+    "for D: Dist; show all(D(x) > 0 for x in domain(D)); qed",
+    "for D: Dist; show max(x for x in D) == max(x for x in domain(D)); qed",
+    "for D: Dist, m: Nat; show Pr(any(True for x in S) for S in samples(D, m)) == 1; qed",
+    "for S: Sample; show sum(1 for x in S) == len(set(S)); qed",
+    "for A: Subset; show sum(2 for x in A) > sum(1 for x in A); qed",
+    "for A: Subset; given all(x > 1 and x < 1 for x in A); show len(A) > 0; qed",
+    "for x: Point, A: Subset; given x in A; show all(y == x for y in A); qed",
+    "for x: Point, A: Subset; let y = x; show all(x <= y for x in A); qed",
+    "for x: Point, A: Subset; let f(z) = sum(x*z for x in A); show f(x) == sum(y*y for y in A); qed",
+    # The event is chosen after the sample is seen, so Hoeffding's inequality does not apply.
+    "for D: Dist, eps: Unit; show Pr(histogram(S)(set(S)) - D(set(S)) >= eps"
+    " for S in samples(D, 1)) <= exp(-2*eps**2); qed by hoeffding",
+    "for m: Nat; show m <= 0; induction on m; qed by induction",
+    "for m: Nat; show m <= 0; induction on 5 - m; qed by induction(m + 1)",
+    "for m: Nat; show m >= 1; induction on m; base m == 1:;  1 >= 1; step:;  m + 1 >= 1",
+    "for m: Nat; show m == m + 1; induction on m; base:;  0 == 0; step:;  m + 1 == m + 2",
+    "for a: Real; show a > 0; suppose a > 0:;  a > 0; qed",
+    "for a: Real; show a != 0; case a > 0:;  a != 0; case a < 0:;  a != 0",
+    "for A: Subset; show len(A) > 0; take x in A; qed",
+]
+
+
+@pytest.mark.parametrize("text", FALSE)
+def test_a_false_goal_is_refuted(text):
+    assert check(text).verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "for p: Real; given p > 0; show 0*(1/p) == 0 and p/p == 1 and exp(ln(p)) == p",
+        "for p: Real; show p == 0 or p/p == 1",
+        "for k: Nat; given k >= 1; show 2**k >= 2",
+        "for m: Nat; given 0 < m < 2; show m == 1",
+        "for x, y: Point; given x < y; show x + 1 <= y",
+        "for D: Dist; show all(D(x)/D(x) == 1 for x in D)",
+        "show log2(8) == 3",
+    ],
+)
+def test_the_guarded_form_is_proved(header):
+    assert check(f"{header}; qed").verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    "given",
+    ["a > 1 and a < 0", "exp(a) <= 0", "a > 0 and ln(a) > a", "0 < m < 1", "vc(H) > points(H)"],
+)
+def test_contradictory_hypotheses_prove_nothing(given):
+    report = check(f"for a: Real, m: Nat, H: Class; given {given}; show a <= a; qed")
+    assert report.verdict == "vacuous"
