@@ -237,7 +237,8 @@ MILESTONES = [
     [
         ("Pr(f(x) < 1/8 for x in D); <= E(1 - f(x) for x in D)/(7/8); <= (3/4)/(7/8); == 6/7",
          "proved", (True, True)),
-        ("Pr(f(x) < 1/8 for x in D); == Pr(1 - f(x) > 7/8 for x in D); <= 8/7*E(1 - f(x) for x in D)",
+        ("Pr(f(x) < 1/8 for x in D); == Pr(1 - f(x) > 7/8 for x in D);"
+         " <= 8/7*E(1 - f(x) for x in D)",
          "unjustified", (True, False)),
         ("qed", "proved", (False, False)),
         ("Pr(f(x) < 1/8 for x in D); <= 0; <= (1 - E(f(x) for x in D))/(7/8); <= 6/7",
@@ -259,5 +260,8 @@ def test_an_answer_cannot_change_the_question(header):
 
 
 def test_an_answer_may_repeat_the_question():
-    header = "for D: Dist, f: Function; given 1/4 <= E(f(y) for y in D); show Pr(f(x) < 1/8 for x in D) <= 6/7"
-    assert check(f"{header}; qed", goal=MARKOV).verdict == "proved"
+    header = "for D: Dist, f: Function; given 1/4 <= E(f(y) for y in D)"
+    assert (
+        check(f"{header}; show Pr(f(x) < 1/8 for x in D) <= 6/7; qed", goal=MARKOV).verdict
+        == "proved"
+    )

@@ -46,3 +46,23 @@ def test_exit_statuses(tmp_path, content, status, words):
     assert done.returncode == status
     assert words in done.stdout + done.stderr
     assert "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    "file", sorted((ROOT / "tests/proofs/frozen").iterdir()), ids=lambda p: p.name
+)
+def test_a_proof_stored_with_an_earlier_release_is_still_accepted(file):
+    done = prove(file)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_ones_own_theorems_can_be_proved_and_cited(tmp_path):
+    own = ["--theorems", "examples/course_pack/collisions.py"]
+    proof = "examples/course_pack/at-most-one.proof"
+    assert "--theorems" in prove(proof).stderr
+    assert prove(proof, *own).returncode == 0
+    (file := tmp_path / "p").write_text(
+        "for P: Dist\nshow collision(P) < 2\nqed by collision-at-most-one(P)", encoding="utf-8-sig"
+    )
+    record = json.loads(prove(file, *own, "--json").stdout)
+    assert (record["verdict"], record["assumes"]) == ("proved", ["collision-at-most-one"])

@@ -103,7 +103,7 @@ def mutants(claim):
 @pytest.mark.parametrize("id", ASSUMES)
 @fresh_solver()
 def test_no_refutable_mutant_of_a_step_is_accepted(id):
-    """Each mutant gets the attempts that proved its step, and one more. If it passes, it is searched."""
+    """A mutant gets the attempts that proved its step, and one more. If it passes, search it."""
     reports, moments = checked(id)
     assert {m.line.number for m in moments} == {s.line for r in reports.values() for s in r.steps}
     rejected = 0
@@ -138,7 +138,7 @@ def test_a_planted_error_is_refuted_at_its_line(id, right, wrong):
     assert (report.verdict, report.line) == ("refuted", line)
 
 
-@pytest.mark.parametrize("name", ["sample-size", "odd-numbers", "finite-class"])
+@pytest.mark.parametrize("name", ["sample-size", "odd-numbers", "finite-class", "growth"])
 def test_the_examples_are_proved(name):
     assert check_proof((EXAMPLES / f"{name}.proof").read_text()).verdict == "proved"
 

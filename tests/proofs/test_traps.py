@@ -52,7 +52,8 @@ FALSE = [
     "for A: Subset; given all(x > 1 and x < 1 for x in A); show len(A) > 0; qed",
     "for x: Point, A: Subset; given x in A; show all(y == x for y in A); qed",
     "for x: Point, A: Subset; let y = x; show all(x <= y for x in A); qed",
-    "for x: Point, A: Subset; let f(z) = sum(x*z for x in A); show f(x) == sum(y*y for y in A); qed",
+    "for x: Point, A: Subset; let f(z) = sum(x*z for x in A);"
+    " show f(x) == sum(y*y for y in A); qed",
     # The event is chosen after the sample is seen, so Hoeffding's inequality does not apply.
     "for D: Dist, eps: Unit; show Pr(histogram(S)(set(S)) - D(set(S)) >= eps"
     " for S in samples(D, 1)) <= exp(-2*eps**2); qed by hoeffding",

@@ -11,20 +11,23 @@ from shatterproof.cli.options import Json, finish, show, show_json, status_of
 from shatterproof.values.errors import InputError
 
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Mapping, Sequence
 
     from shatterproof.proofs import ProofReport
 
 _WORST_FIRST = ("refuted", "unjustified", "vacuous", "proved")
-_MOST_BYTES = 1_000_000  # far more than a proof may have, so that the checker states the limit
 
 
 def prove(
     file: Annotated[Path, typer.Argument(help="A proof, as described in docs/proofs.md.")],
+    theorems: Annotated[
+        list[str] | None,
+        typer.Option("--theorems", metavar="FILE", help="Your own theorems, to prove or to cite."),
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Check a proof, line by line."""
-    reports = _reports(file)
+    reports = _reports(file, theorems or [])
     worst = min(reports.values(), key=lambda r: (_WORST_FIRST.index(r.verdict), r.line or 0))
     if as_json:
         assumes = sorted({name for report in reports.values() for name in report.assumes})
@@ -35,28 +38,31 @@ def prove(
     finish(status_of(worst.verdict))
 
 
-def _reports(file: Path) -> Mapping[str, ProofReport]:
+def _reports(file: Path, theorems: Sequence[str]) -> Mapping[str, ProofReport]:
+    from shatterproof import proofs
+    from shatterproof.cli.selection import select
     from shatterproof.language.source import suggest
-    from shatterproof.proofs import ProofError, check_proof, check_proof_of, theorem_named_in
-    from shatterproof.theorems import collection
+    from shatterproof.proofs.script import MAX_CHARACTERS
 
     if not file.is_file():
         raise InputError(f"there is no file {file}")
-    with file.open("rb") as stream:
-        data = stream.read(_MOST_BYTES)
     try:
-        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8")
+        with file.open(encoding="utf-8-sig") as stream:
+            text = stream.read(MAX_CHARACTERS + 1)
     except UnicodeError:
-        raise InputError(f"{file} is not UTF-8 text") from None
-    library = {statement.id: statement for statement in collection()}
+        raise InputError(f"{file} is not UTF-8 text; save it as UTF-8") from None
+    own = select(theorems) if theorems else []
+    library = {statement.id: statement for statement in (*select([], everything=True), *own)}
     try:
-        id = theorem_named_in(text)
+        id = proofs.theorem_named_in(text)
         if id is None:
-            return {"": check_proof(text, library=library)}
+            namespace = proofs.namespace_of(*own)
+            return {"": proofs.check_proof(text, namespace=namespace, library=library)}
         if id not in library:
-            raise InputError(f"{file}: there is no theorem {id[:60]}{suggest(id, library)}")
-        return check_proof_of(library[id], text, library)
-    except ProofError as error:
+            remedy = suggest(id, library) or "; name your own theorem file with --theorems"
+            raise InputError(f"{file}: there is no theorem {id[:60]}{remedy}")
+        return proofs.check_proof_of(library[id], text, library)
+    except proofs.ProofError as error:
         raise InputError(f"{file}, {error}") from None
 
 
@@ -90,7 +96,8 @@ def _lines(reports: Mapping[str, ProofReport]) -> list[str]:
     for name, report in reports.items():
         where = f" at line {report.line}" if report.line else ""
         heading = f"{report.verdict}{where}" + f' (clause "{name}")' * bool(name)
-        lines += ["", *wrapped(report.reason, heading + ": " * bool(report.reason), "  ")]
+        reason = report.reason.replace(f" at {report.witness}", " at these values")
+        lines += ["", *wrapped(reason, heading + ": " * bool(reason), "  ")]
         if report.witness:
             lines += indented(explained(report.witness))
         if report.assumes:

@@ -4,6 +4,7 @@ from shatterproof.proofs.axioms import AXIOMS
 from shatterproof.proofs.checker import (
     check_proof,
     check_proof_of,
+    namespace_of,
     prove_statement,
     theorem_named_in,
 )
@@ -17,6 +18,7 @@ __all__ = [
     "Step",
     "check_proof",
     "check_proof_of",
+    "namespace_of",
     "prove_statement",
     "theorem_named_in",
 ]

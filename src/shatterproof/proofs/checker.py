@@ -126,7 +126,7 @@ def _check_statement(statement: Statement, text: str, sources: Sources) -> dict[
     for line in lines:
         if line.kind == "theorem" and line.text != statement.id:
             raise ProofError(line.number, f"this is a proof of {line.text}, not of {statement.id}")
-    file = _File(lines, Reader(_namespace_of(statement)), sources)
+    file = _File(lines, Reader(namespace_of(statement)), sources)
     body = [line for line in lines if line.kind not in ("lemma", "theorem")]
     clauses = {clause.name: clause for clause in statement.asserted}
     sections = [line for line in body if line.kind == "clause"]
@@ -151,10 +151,10 @@ def _check_statement(statement: Statement, text: str, sources: Sources) -> dict[
     return {name: outcomes.get(name, missing) for name in clauses}
 
 
-def _namespace_of(statement: Statement) -> Namespace:
-    """The vocabulary, and the definitions that the statement uses."""
+def namespace_of(*statements: Statement) -> Namespace:
+    """The vocabulary, and the definitions that the statements use."""
     found = dict(NAMESPACE)
-    waiting = [term for clause in statement.clauses for term in clause.terms]
+    waiting = [term for s in statements for clause in s.clauses for term in clause.terms]
     while waiting:
         for call in walk(waiting.pop()):
             if (
