@@ -78,7 +78,7 @@ def no_sort(m) -> bool:
 def early_return(m: Nat) -> bool:
     if m > 0:
         return True
-    return False
+    return m > 1
 
 
 def calls_python(H: Class) -> bool:
@@ -118,7 +118,7 @@ def test_a_definition_must_return_its_sort():
     def below(H: Class) -> Nat:
         return vc(H) - 1
 
-    with pytest.raises(InputError, match="returns a Int, not a Nat|returns an Int"):
+    with pytest.raises(InputError, match="returns an Int, not a Nat"):
         below(Class(["0"]))
 
 

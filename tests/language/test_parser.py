@@ -136,7 +136,8 @@ def test_every_shipped_term_is_read_back_from_its_text():
 @pytest.mark.parametrize(
     "text",
     ["(1 - 2) - (3 - 4)", "2**3**2", "(2**3)**2", "(-2)**2", "-2**2", "1/(2/3)", "-(-1)", "2**(-1)",
-     "(1 < 2) == (2 < 1)", "not (True and False)", "(1 if True else 2) + 1", "(True or True) and False"],
+     "(1 < 2) == (2 < 1)", "not (True and False)", "(1 if True else 2) + 1",
+     "(True or True) and False"],
 )  # fmt: skip
 def test_brackets_survive_rendering(text):
     assert evaluate(render(parse(text, NAMESPACE))) == evaluate(text)
@@ -155,19 +156,23 @@ def test_bare_literals_live_on_the_domain_beside_them():
     assert evaluate("size(singletons(2) & small_sets(2, 0))") == 0
 
 
-WORDS = [*"mxAHDS()[]{},:+-*/<|&", "**", "==", " in ", " for ", " if ", " else ", " not ", "1", "0.5",
+WORDS = [*"mxAHDS()[]{},:+-*/<|&", "**", "==", " in ", " for ", " if ", " else ", " not ",
+         "1", "0.5",
          '"a"', "vc(", "max(", "sum(", "Pr(", "len(", "Class(", "Dist(", "Sample(", "samples(",
          "uniform(", "cube(2)", "[1, 2]", "{1}", "{}", "[]", "(1, 0)", "{1: 1}"]  # fmt: skip
-PIECES = ["1", "0.5", "-1", '"a"', "True", "{}", "[]", "{1}", "[1, 2]", "(1, 0)", "{1: 1}", "cube(2)",
-          "uniform(2)", "Sample([1], 2)", "samples(uniform(2), 1)", "real_intervals", "inf", "e",
-          "[[0, 1]]", "{{1}}", '["01"]', "dual(cube(1))", "Function([1, 0])", "losses(cube(1))"]  # fmt: skip
-FORMS = ["{} + {}", "{} | {}", "{} - {}", "{} <= {}", "{} == {}", "{} in {}", "({})({})", "({})[{}]",
+PIECES = ["1", "0.5", "-1", '"a"', "True", "{}", "[]", "{1}", "[1, 2]", "(1, 0)", "{1: 1}",
+          "cube(2)", "uniform(2)", "Sample([1], 2)", "samples(uniform(2), 1)", "real_intervals",
+          "inf", "e", "[[0, 1]]", "{{1}}", '["01"]', "dual(cube(1))", "Function([1, 0])",
+          "losses(cube(1))"]  # fmt: skip
+FORMS = ["{} + {}", "{} | {}", "{} - {}", "{} <= {}", "{} == {}", "{} in {}", "({})({})",
+         "({})[{}]",
          "[{}, {}]", "{{{}, {}}}", "{{{}: {}}}", "({} if True else {})", "max({}, {})", "({})[:{}]",
          "{{x for x in {} if x == {}}}", "E({} for x in {})", "[{} for x, y in {}]", "max({})",
          "sum({})", "set({})", "len({})", "uniform({})", "domain({})", "subsets({})", "vc({})",
          "histogram({})", "tv({}, {})", "rademacher({}, {})", "traces({}, {})", "risk({}, {})",
          "erm({}, {})", "samples({}, {})", "Class({}, {})", "Dist({}, {})", "Functions({})",
-         "Class({})", "Dist({})", "Sample({}, {})", "Function({}, {})", "ln({})", "points({})"]  # fmt: skip
+         "Class({})", "Dist({})", "Sample({}, {})", "Function({}, {})", "ln({})",
+         "points({})"]  # fmt: skip
 TERMS = st.recursive(
     st.sampled_from(PIECES),
     lambda inner: st.builds(str.format, st.sampled_from(FORMS), inner, inner).map("({})".format),

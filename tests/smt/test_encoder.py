@@ -44,7 +44,8 @@ def is_enclosed(term, seen=frozenset()):
         if isinstance(part, Op) and part.op == "**" and part.args[1].sort.kind == "Real":
             return True
         if isinstance(part, Call) and (d := part.definition) not in seen:
-            if d.name in ("exp", "ln", "sqrt") or (d.body and is_enclosed(d.body, seen | {d})):
+            inside = d.body and is_enclosed(d.body, seen | {d})
+            if inside or d.name in ("exp", "ln", "sqrt"):
                 return True
         if isinstance(getattr(part, "value", None), Exact):
             return True
@@ -111,7 +112,8 @@ def test_a_definition(definition):
 @pytest.mark.parametrize(
     "text",
     [
-        "vc(H)/vc(G)", "vc(H) // 2 + size(G) % 3", "2**vc(H) - binom(size(H), vc(G))", "log2(size(H))",
+        "vc(H)/vc(G)", "vc(H) // 2 + size(G) % 3", "2**vc(H) - binom(size(H), vc(G))",
+        "log2(size(H))",
         "sum(i*vc(G) for i in range(size(H)))", "growth(H, vc(G))", "size(H & G) - size(H - G)",
         "vc(H & G)", "H < G", "H >= G", "H != G", "(H if a < b else G) == H", "A in H",
         "max(len(h) for h in H if x in h)", "min(a, b, vc(H))", "E(len(h) for h in H)",
@@ -119,7 +121,8 @@ def test_a_definition(definition):
         "all(1/D(x) > 2 for x in D)", "any(f(x) > p for x in D)", "D({x for x in A if f(x) > p})",
         "Pr(S[0] in A for S in samples(D, m))", "max(len(set(S)) for S in samples(D, m))",
         "a == 0 or 1/a > b", "implies(p > 0, 1/p > 2)", "(1/p if p > 0 else 0)", "p**-2 + a**3",
-        "abs(a - b)*vc(H)", "a/vc(H)", "p**vc(H)", "prod(f(x) for f in F)", "tv([p, 1 - p], [q, 1 - q])",
+        "abs(a - b)*vc(H)", "a/vc(H)", "p**vc(H)", "prod(f(x) for f in F)",
+        "tv([p, 1 - p], [q, 1 - q])",
         "tv([p, q], uniform(2))", "sqrt(a)", "ln(p)", "exp(-p)", "2**p", "kl(P, Q) >= p",
         "len(subsets({x for x in domain(D) if D(x) > p}))",
     ],

@@ -109,7 +109,8 @@ def test_an_open_tie_is_never_guessed_inside_a_value(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["1/0", "0/0", "1 // 0", "0**-1", "ln(0)", "ln(-1)", "sqrt(-1)", "sqrt(-sqrt(2))", "ln(ln(sqrt(2) - 1))", "(-8)**(1/3)", "inf - inf",
+    ["1/0", "0/0", "1 // 0", "0**-1", "ln(0)", "ln(-1)", "sqrt(-1)", "sqrt(-sqrt(2))",
+     "ln(ln(sqrt(2) - 1))", "(-8)**(1/3)", "inf - inf",
      "0*inf", "2**inf", "floor(inf)", "binom(-1, 0)", "1/(ln(4) - 2*ln(2))", "max(range(0))"],
 )  # fmt: skip
 def test_undefined(text):

@@ -82,7 +82,9 @@ def _evidence(statement: Statement, clause: Clause, budget: Budget) -> tuple[Evi
 
 def _of_witness(witness: Witness | None) -> Evidence | None:
     scope = "a stored case, replayed exactly"
-    return witness and Evidence("given", REFUTED, scope, 1, 1, witness=replace(witness, given=True))
+    if witness is None:
+        return None
+    return Evidence("given", REFUTED, scope, 1, 1, witness=replace(witness, given=True))
 
 
 def _at_real_size(statement: Statement, clause: Clause) -> Iterator[Evidence]:

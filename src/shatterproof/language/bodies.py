@@ -100,7 +100,7 @@ class Body:
         term = build.convert(term, result.kind)
         fits = term.sort.kind == result.kind or sorts.join(term.sort, result) == result
         if not fits and not (result == sorts.INT and term.sort.kind == "Point"):
-            reason = f"{definition.name} returns a {term.sort}, not a {result}"
+            reason = f"{definition.name} returns {term.sort.noun}, not {result.noun}"
             raise self.source.error(reason, self.node.returns or self.node)
         return term
 

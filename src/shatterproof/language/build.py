@@ -219,7 +219,7 @@ def _use(op: str, f: Term, x: Term) -> Term:
             return Op(REAL, "mass", (f, x))
     elif join(x.sort, f.sort.parts[0]):
         return Op(NAT if kind == "Set" else REAL, "apply", (f, x))
-    raise SortError(f"a {f.sort.parts[0]} is needed here, but {describe(x)}", 1)
+    raise SortError(f"{f.sort.parts[0].noun} is needed here, but {describe(x)}", 1)
 
 
 def _misused(f: Term) -> Term:

@@ -121,7 +121,7 @@ def _guarding(function: Callable[..., Any], quantity: Definition) -> Callable[..
             raise InputError(f"{call} raised {type(error).__name__}: {error}") from error
         result = quantity.result
         if join(sort, result) != result if result.is_number else points_in(result, sort) is None:
-            raise InputError(f"{quantity.name} returned {spell(value)}, which is not a {result}")
+            raise InputError(f"{quantity.name} returned {spell(value)}, which is not {result.noun}")
         return value
 
     return run

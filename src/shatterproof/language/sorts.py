@@ -48,6 +48,11 @@ class Sort:
                 return Sort("Function", self.parts)
         return None
 
+    @property
+    def noun(self) -> str:
+        """The name with its article, for messages."""
+        return f"an {self}" if self.kind == "Int" else f"a {self}"
+
     def __str__(self) -> str:
         if self.kind == "Point":
             return "Point" if self.domain in ("", "X", "quotes") else f"point of {self.domain}"

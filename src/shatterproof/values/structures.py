@@ -215,7 +215,7 @@ class Class(SetStructure[Subset]):
     def __eq__(self, other: object) -> bool:
         comparable = isinstance(other, Class) and self.domain.points == other.domain.points
         if comparable and all("masks" in vars(H) for H in (self, other)):
-            return self.masks == vars(other)["masks"]
+            return bool(self.masks == vars(other)["masks"])
         return super().__eq__(other)
 
     def __hash__(self) -> int:
