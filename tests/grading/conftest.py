@@ -1,11 +1,12 @@
 import csv
+import multiprocessing
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 
-from shatterproof.grading import handouts, sheets
+from shatterproof.grading import handouts, sheets, workers
 from shatterproof.grading.answers import Answer
 from shatterproof.grading.assignment import load
 from shatterproof.grading.isolation.probe import probe
@@ -110,6 +111,15 @@ class Course:
     def outputs(self):
         files = (path for path in self.out.rglob("*") if path.is_file())
         return {path.relative_to(self.out): path.read_bytes() for path in files}
+
+
+@pytest.fixture(autouse=True)
+def warm_workers(monkeypatch):
+    """Most of a small run is a new worker's imports. A test that needs those undoes this."""
+    if "forkserver" in multiprocessing.get_all_start_methods():
+        context = multiprocessing.get_context("forkserver")
+        context.set_forkserver_preload([workers.__name__])
+        monkeypatch.setattr(workers, "get_context", lambda method: context)
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """A whole run: whatever was sent, the review, and the regrade."""
 
 import csv
+import multiprocessing
 import stat
 import zipfile
 
@@ -148,6 +149,19 @@ def test_a_quote_left_open_does_not_swallow_decisions(course):
     assert (ran.status, "quote left open" in ran.text) == (2, True)
 
 
+def test_decisions_survive_a_sort_that_takes_the_headings_along(course_with_prose):
+    course = course_with_prose
+    for i in range(25):
+        course.submit(f"s{i}", growth=Answer("m + 1", f"Argument {i}."))
+    course.grade()
+    course.decide(lambda row: {"marks": "1"})
+    path = course.out / "review.csv"
+    headings, *rows = path.read_text().splitlines()
+    for above in (3, 25):
+        path.write_text("\n".join([*rows[:above], headings, *rows[above:]]))
+        assert set(totals(course.grade()).values()) == {("8.5", "0")}
+
+
 def test_a_person_can_overrule_the_checker_by_the_key_in_the_summary(course):
     for student, answer in {"ada": "ways = m", "bob": "ways=m", "cy": "2**m"}.items():
         course.submit(student, growth=answer)
@@ -182,7 +196,9 @@ def test_changing_the_variants_after_the_handout_is_noticed(course):
     assert totals(course.grade()) == {"ada": ("0", "7.5")}
 
 
-def test_a_regrade_is_identical_on_one_core_or_two_and_after_an_interruption(course, sandbox):
+def test_a_regrade_is_identical_on_one_core_or_two_and_after_an_interruption(
+    course, sandbox, monkeypatch
+):
     (course.folder / "assignment.toml").unlink()
     course.run("assignment", "new", course.folder)
     guess = "def vc_dimension(H):\n    return {frozenset('abc'), 'x', 'y'}"
@@ -197,7 +213,9 @@ def test_a_regrade_is_identical_on_one_core_or_two_and_after_an_interruption(cou
     first = course.outputs()
     for path in first:
         (course.out / path).unlink()
-    course.grade("--jobs", 2)
+    with monkeypatch.context() as patch:  # new processes, each with a hash seed of its own
+        patch.setattr(workers, "get_context", multiprocessing.get_context)
+        course.grade("--jobs", 2)
     assert course.outputs() == first
 
     journal = course.out / ".journal.jsonl"

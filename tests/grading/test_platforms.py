@@ -149,6 +149,7 @@ def test_a_zip_of_a_plain_folder(course):
         "ada\nbob\n",
         "\ufeffID\r\nada\r\n\r\nbob\r\n",
         "Class list\n\nName;Student ID\nAda L;ada\n;\nBob;bob\n",
+        "Course:,CS101\nid,name\nada,Ada\nbob,Bob\n",
         "sep=\t\nname\temail\tid\nAda\ta@u.edu\t ada \nBob\tb@u.edu\tbob\n",
         'First Name,Last Name,SID\nAda,"L, jr",ada\nBob,B,bob\nBob,B,bob\n',
     ],
@@ -165,6 +166,8 @@ def test_rosters_as_they_are_saved(course, text):
         ("id,name\nada,Ada\nADA,Other\n", "rows 2 and 3"),
         ("id,name\n,Ada\n", "row 2: there is no id"),
         ("id\n1.23457E+11\n", "rounded"),
+        ("ada,Ada L\nid,name\nzed,Zed\n", "row 1: ada looks like a student"),
+        ("ada\nsid\nzed\n", "row 1: ada looks like a student"),
     ],
 )
 def test_an_ambiguous_roster_is_refused(course, text, cause):
@@ -247,6 +250,7 @@ def test_the_gradescope_scripts_run(course):
     (home / "run_autograder").write_bytes((home / "source" / "run_autograder").read_bytes())
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     environment = os.environ | {"SHATTERPROOF_HOME": str(course.home / "opt"), "PATH": path}
+    environment["PIP_COMPILE"] = "0"  # compiling every module of every dependency is slow
     for script in ("source/setup.sh", "run_autograder"):
         subprocess.run(["bash", home / script], env=environment, check=True)
     assert sum(test["score"] for test in results_in(home)["tests"]) == 22

@@ -170,6 +170,26 @@ def test_a_program_that_cannot_be_found_is_no_silent_zero(course, sandbox):
     assert [(row["total"], row["pending"]) for row in course.grade().values()] == [("7.5", "4")] * 2
 
 
+def test_the_program_is_found_beside_a_remark_or_the_starter_file(course, sandbox):
+    starter, wrong = body("raise NotImplementedError"), body("return 0")
+    sent = {
+        "remark": ("see the file", {"vc_dimension.py": RIGHT}),
+        "folder": ("", {"vc_dimension.py": starter, "mine/vc_dimension.py": RIGHT}),
+        "signed": ("", {"vc_dimension.py": "# Ada\n" + starter, "vc_dimension (1).py": RIGHT}),
+        "two": ("", {"vc_dimension.py": wrong, "final.py": RIGHT}),
+        "both": (wrong, {"vc_dimension.py": RIGHT}),
+        "wrong": ("# in the file", {"vc_dimension.py": wrong, "copy.py": wrong}),
+    }
+    for student, (block, files) in sent.items():
+        course.submit(student, program=block)
+        for name, source in files.items():
+            course.submit(f"{student}/{name}", source)
+    assert {s: (row["program"], row["pending"]) for s, row in course.grade().items()} == {
+        "remark": ("4", "0"), "folder": ("4", "0"), "signed": ("4", "0"), "two": ("0", "4"),
+        "both": ("0", "4"), "wrong": ("0", "0"),
+    }  # fmt: skip
+
+
 def test_a_failed_probe_is_no_grade(course, monkeypatch):
     monkeypatch.setattr(probing, "_PROBE", "import no_such_module")
     course.submit("ada", program=RIGHT)

@@ -1,13 +1,15 @@
 """What a student wrote for one question, and the `name = expression` lines in it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 MAX_ANSWER = 20_000  # characters in one block
 MAX_PROGRAM = 200_000
 
-_ASSIGNMENT = re.compile(r"\s*+([^\W\d]\w*+)(?:\([\w, ]*+\))?\s*+(?::=|=(?!=)|:)(.*)")
+_ASSIGNMENT = re.compile(r"\s*+([^\W\d]\w*+)(?:\([\w, ]*+\))?\s*+(?::=|==?|:)(.*)")
+_KEYWORD = r"(?:for|in|if|else|and|or|not)\b"
+_SENTENCE = re.compile(rf"\s*+(?!{_KEYWORD})[^\W\d_]++ (?!{_KEYWORD})[^\W\d_]{{2}}")
 _STRAIGHT = str.maketrans("“”„‘’＝", '"""\'\'=', "\u200b\ufeff")
 
 
@@ -17,6 +19,7 @@ class Answer:
     prose: str = ""
     program: str = ""
     stray: str = ""  # written under the question, but outside its blocks
+    doubt: str = ""  # why the block or the program may not be what the student meant
 
     @property
     def lines(self) -> list[str]:
@@ -28,12 +31,13 @@ class Answer:
         """The different expressions given for each name, and whatever else the block holds."""
         entries = [[names[0] if len(names) == 1 else "", ""]]
         by_case = {name.lower(): name for name in names} | {name: name for name in names}
-        for line in self.lines:
+        for line in (piece for whole in self.lines for piece in _pieces(whole, names)):
             found = _ASSIGNMENT.match(line)
             name = found and by_case.get(found[1], by_case.get(found[1].lower()))
+            begins = (found and "==" not in line) or _SENTENCE.match(line)
             if found and name:
                 entries.append([name, found[2]])
-            elif found and not _is_open(entries[-1][1]):
+            elif begins and not _is_open(entries[-1][1]):
                 entries.append(["", line])
             else:  # an expression may run over several lines
                 entries[-1][1] += " " + line
@@ -42,6 +46,20 @@ class Answer:
             if (text := " ".join(text.split()).rstrip(";,")) and text not in given[name]:
                 given[name].append(text)
         return given, "\n".join(given.pop(""))
+
+
+def _pieces(line: str, names: Sequence[str]) -> Iterator[str]:
+    """Without Markdown's marks for code and maths, and with `d = 2, A = {1}` as two."""
+    line, start = re.sub("[`$]", "", line), 0
+    either = "|".join(map(re.escape, names))
+    for found in re.finditer(rf"[,;=] *+(?=({either}) *+=)", line, re.IGNORECASE):
+        piece = line[start : found.start()]
+        # After an equals sign it is the printed name typed again, as in `d = d = 2`.
+        again = found[0][0] == "=" and piece.strip() == found[1]
+        if (again or found[0][0] != "=") and not _is_open(piece):
+            yield piece + "=" * again
+            start = found.end()
+    yield line[start:]
 
 
 def _is_open(text: str) -> bool:

@@ -60,7 +60,8 @@ class Paper:
     def handed_out(self) -> dict[str, Any]:
         """An assignment again, with every choice made and without solutions or secret."""
         questions = [question.handed_out() for question in self.questions]
-        return {"version": VERSION, "title": self.title, "question": questions}
+        top = {"version": VERSION, "title": self.title, "introduction": self.introduction}
+        return top | {"question": questions}
 
 
 @dataclass(frozen=True)

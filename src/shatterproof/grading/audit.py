@@ -49,7 +49,7 @@ def _faults(question: Question, paper: Paper, sandbox: Sandbox) -> Iterator[str]
     def through_the_sheet(answer: Answer) -> Answer:
         sheet = sheets.read(sheets.write(paper, {question.id: answer}))
         assert sheet
-        return sheet.answer(question, answer.program)
+        return sheet.answer(paper, question, answer.program)
 
     solution = through_the_sheet(solved(question))
     public = Assignment(Settings(paper.handed_out(), "the handout")).paper().questions

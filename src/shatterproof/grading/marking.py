@@ -7,6 +7,7 @@ from shatterproof.grading.answers import Answer
 from shatterproof.grading.assignment import Assignment, Paper
 from shatterproof.grading.handouts import file_name
 from shatterproof.grading.isolation.sandbox import Sandbox
+from shatterproof.grading.kinds.program import Programming
 from shatterproof.grading.kinds.question import Question, review_key
 from shatterproof.grading.marks import NONE, PENDING, Mark, printable
 from shatterproof.grading.platforms.rosters import Student
@@ -31,13 +32,14 @@ def answers_in(work: Work, paper: Paper) -> Iterator[tuple[Question, Answer]]:
     sheet = work.sheet or Sheet("", "", {})
     programs = {q: program_for(q, work.programs) for q in paper.questions}
     known = {"".join(text.split()) for q in programs for text in (programs[q], q.blank.program)}
-    spare = [name for name, text in work.programs.items() if "".join(text.split()) not in known]
+    spare = {n: text for n, text in work.programs.items() if "".join(text.split()) not in known}
     for question, program in programs.items():
-        answer = sheet.answer(question, program)
-        files = [
-            *work.unread,
-            *(f"{name} lacks the function" for name in spare if question.blank.program),
-        ]
+        answer, files = sheet.answer(paper, question, program), list(work.unread)
+        if isinstance(question, Programming):
+            others = {n: t for n, t in spare.items() if question.source(Answer(program=t))}
+            files += [f"{name} lacks the function" for name in others]
+            if len(question.versions([answer.block, program, *others.values()])) > 1:
+                answer = replace(answer, doubt=f"there is more than one {question.function}")
         if files:  # the digest keeps two students' scan.pdf from sharing a decision
             sent = f"Among the files ({work.digest[:8]}): {'; '.join(files[:5])}"
             answer = replace(answer, stray=f"{answer.stray}\n{sent}".strip())

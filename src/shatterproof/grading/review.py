@@ -15,6 +15,7 @@ from shatterproof.values.errors import InputError
 
 FILE = "review.csv"
 _LONGEST_CELL = 8000  # a spreadsheet cuts a cell off at 32,767 characters
+_KEY = re.compile(r"v(\d{1,6})-\w+", re.IGNORECASE)
 _HOW_TO_DECIDE = {
     (SHEET, "stamp"): f'. Write "{ACCEPT}" to mark it as the variant that it names, "{OWN}" to '
     "mark it as the submitter's variant, or the marks for the whole sheet",
@@ -49,12 +50,14 @@ def read(path: Path) -> dict[str, Row]:
         raise InputError(f"{path} has lost its row of headings, with `marks` and `key` among them")
     places = {name: table.columns(name)[0] for name in COLUMNS if table.columns(name)}
     found: dict[str, Row] = {}
-    for number, cells in table.rows:
+    # A spreadsheet that does not recognise the headings sorts them in among the rows.
+    above = [(n, row) for n, row in table.above if _KEY.fullmatch(row[places["key"]].strip())]
+    for number, cells in (*above, *table.rows):
         typed = {
             name: tables.from_text(cells[i]).replace("\r\n", "\n") for name, i in places.items()
         }
         row, place = Row(**typed), f"{path}, row {number}"
-        key = re.fullmatch(r"v(\d{1,6})-\w+", row.key.lower())
+        key = _KEY.fullmatch(row.key.lower())
         if key:
             check_version(int(key[1]), REVIEW_VERSION, str(path))
         if any(map(str.strip, cells[len(table.header) :])):

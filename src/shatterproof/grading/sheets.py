@@ -35,31 +35,63 @@ _STAMPED = re.compile(
     r"^[ \t]{0,16}(version|student|stamp) ?= ?(.{1,400})$", re.MULTILINE | re.IGNORECASE
 )
 _MOST_LANDMARKS = 20_000
+_MOST_COPIES = 3  # of one block: enough for a blank one and two that disagree
+ELSEWHERE = ("", "")  # the place of what stands under no question
+
+Place = tuple[str, str]  # a block's kind and its question; the kind "" is what lies outside
 
 
 @dataclass(frozen=True)
 class Sheet:
     student: str
     stamp: str
-    blocks: Mapping[tuple[str, str], str]  # by kind and question; the kind "" is what lies outside
+    blocks: Mapping[Place, tuple[str, ...]]  # the different texts, as a block may be there twice
+    unclosed: tuple[Place, ...] = ()
 
-    def answer(self, question: Question, program: str = "") -> Answer:
-        block, prose, outside = (
-            self.blocks.get((kind, question.id.lower()), "") for kind in ("answer", PROSE, "")
-        )
-        printed = _squeezed("\n".join(_section(question, question.blank, 0)))
+    @property
+    def is_filled(self) -> bool:
+        """Whether some block holds more than a handout does. A proof's goal is handed out."""
+        texts = (text for (kind, _), copies in self.blocks.items() if kind for text in copies)
+        lines = (line.strip() for text in texts for line in text.split("\n"))
+        return not all(re.fullmatch(r"\w+ ?=|(for|given|show) .*|", line) for line in lines)
+
+    def answer(self, paper: Paper, question: Question, program: str = "") -> Answer:
+        id, blank, doubt = question.id.lower(), question.blank.block.split(), ""
+        copies = [text for text in self.blocks.get(("answer", id), ()) if text.split() != blank]
+        if len(copies) > 1:
+            doubt = "the sheet has this block more than once"
+        elif ("answer", id) in self.unclosed:
+            doubt = "the block has lost its closing line of backticks"
+        block = "\n".join(copies)[: MAX_ANSWER + 1]
+        prose = "\n\n".join(self.blocks.get((PROSE, id), ())).strip()
+        stray = self._added(paper, question)
+        kinds = [
+            *["answer"] * (type(question) is not Question),
+            *[PROSE] * bool(question.prose_marks),
+        ]
+        if not stray and not (self.is_filled and all((kind, id) in self.blocks for kind in kinds)):
+            # The answer may be under a mistyped id, or with all the others at the top or the end.
+            stray = "\n".join(self._added(paper, each) for each in (None, *paper.questions))
+        return Answer(block, prose, program, shorten(stray.strip(), 2000), doubt)
+
+    def _added(self, paper: Paper, question: Question | None) -> str:
+        """What the student wrote outside the blocks, under a question or under none."""
+        outside = "\n".join(self.blocks.get(("", question.id.lower() if question else ""), ()))
+        if not outside.strip():
+            return ""
+        section = _section(question, question.blank, 0) if question else ()
+        printed = _squeezed("\n".join([paper.title, paper.introduction, _HOW, *section]))
         lines, running = {"", *printed.split("\n")}, printed.replace("\n", "")
-        stray = [
+        return "\n".join(
             line.strip()
             for line in outside.split("\n")
             # An editor may have wrapped the question's own text anew.
             if (text := _squeezed(line)) not in lines and (len(text) < 12 or text not in running)
-        ]
-        return Answer(block, prose, program, shorten("\n".join(stray), 2000))
+        )
 
 
 def _squeezed(text: str) -> str:
-    return re.sub(r"[^\w\n]+|_", "", text).lower()
+    return re.sub(r"[^\w\n{}]+|_", "", text).lower()
 
 
 def write(paper: Paper, answers: Mapping[str, Answer] | None = None) -> str:
@@ -92,12 +124,13 @@ def _section(question: Question, answer: Answer, number: int) -> Iterator[str]:
 def read(text: str) -> Sheet | None:
     """The sheet in a text, if there is one. An unclosed block ends at the next question."""
     text = re.sub(r"\r+\n?", "\n", text).replace("\u00a0", " ")
-    blocks: dict[tuple[str, str], str] = {}
-    place, start, inner = ("", ""), 0, False
+    blocks: dict[Place, list[str]] = {ELSEWHERE: [""]}
+    unclosed = set()
+    place, start, inner = ELSEWHERE, 0, False
 
     def keep(end: int) -> None:
-        piece = text[start : min(end, start + 2 * MAX_ANSWER)]
-        blocks[place] = (blocks.get(place, "") + piece.removeprefix("\n"))[: 2 * MAX_ANSWER]
+        piece, copies = text[start : min(end, start + 2 * MAX_ANSWER)], blocks[place]
+        copies[-1] = (copies[-1] + piece.removeprefix("\n"))[: 2 * MAX_ANSWER]
 
     for count, found in enumerate(_LANDMARK.finditer(text)):
         if count == _MOST_LANDMARKS:
@@ -105,21 +138,34 @@ def read(text: str) -> Sheet | None:
         keep(found.start())
         start = found.end()
         if found["other"] is None:
+            unclosed.add(place)
             kind = found["kind"] or found["stamp"] or ""
             place, inner = (kind.lower(), (found["block"] or found["heading"] or "").lower()), False
         elif found["other"] or inner:  # a block of the student's own, as in ```python
             inner = bool(found["other"])
+            continue
         else:
             place = ("", place[1])
+        if place[0] or place not in blocks:
+            blocks.setdefault(place, []).append("")
     keep(len(text))
+    unclosed.add(place)
     if not any(id for _, id in blocks):
         return None
-    top = blocks.pop(("stamp", ""), "") + "\n" + blocks.pop(("", ""), "")
+    top = "\n".join([*blocks.pop(("stamp", ""), ()), *blocks[ELSEWHERE]])
+    blocks[ELSEWHERE] = [_STAMPED.sub("", blocks[ELSEWHERE][0])]
     stamped = {key.lower(): value.strip() for key, value in reversed(_STAMPED.findall(top))}
     if (version := stamped.get("version", "")).isdecimal():
         check_version(int(version), VERSION, "is a sheet that")
-    blocks = {place: _tidied(block) for place, block in blocks.items()}
-    return Sheet(stamped.get("student", ""), stamped.get("stamp", "").lower(), blocks)
+    return Sheet(
+        stamped.get("student", ""),
+        stamped.get("stamp", "").lower(),
+        {
+            at: (*dict.fromkeys(map(_tidied, copies)),)[:_MOST_COPIES]
+            for at, copies in blocks.items()
+        },
+        tuple(sorted(at for at in unclosed if at[0] == "answer")),
+    )
 
 
 def _tidied(block: str) -> str:
@@ -128,9 +174,9 @@ def _tidied(block: str) -> str:
 
 
 def program_for(question: Question, programs: Mapping[str, str]) -> str:
-    """The file that answers a question: the one with its name, or else with its function."""
+    """The file that answers a question: one with its function, and best with its name too."""
     if not isinstance(question, Programming):
         return ""
     written = {n: text for n, text in programs.items() if question.source(Answer(program=text))}
-    named = (text for name, text in written.items() if name.lower() == question.file.lower())
-    return next(named, "") or next(filter(question.defines, written.values()), "")
+    named = [t for n, t in written.items() if n.lower().rpartition("/")[2] == question.file.lower()]
+    return next(filter(question.defines, [*named, *written.values()]), "".join(named[:1]))

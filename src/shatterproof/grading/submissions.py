@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from html.parser import HTMLParser
 
 from shatterproof.grading import sheets
-from shatterproof.grading.answers import MAX_PROGRAM
+from shatterproof.grading.answers import MAX_ANSWER, MAX_PROGRAM
 from shatterproof.grading.assignment import PUBLIC_FILE, Paper
 from shatterproof.grading.marks import printable, shorten
 from shatterproof.grading.platforms.archives import Entry, entries_in_zip
-from shatterproof.grading.sheets import Sheet
+from shatterproof.grading.sheets import ELSEWHERE, Sheet
 from shatterproof.values.errors import InputError
 
 MAX_FILES, MAX_TOTAL = 40, 64 << 20  # files and bytes that are looked into, for one student
@@ -21,7 +21,7 @@ _HANDED_OUT = re.compile(rf"(test_answers|{PUBLIC_FILE.partition('.')[0]})(-\d+)
 @dataclass(frozen=True)
 class Work:
     sheet: Sheet | None = None
-    programs: Mapping[str, str] = field(default_factory=dict)  # by file name
+    programs: Mapping[str, str] = field(default_factory=dict)  # by path
     trouble: str = ""  # why a person must look at the files
     notes: tuple[str, ...] = ()
     unread: tuple[str, ...] = ()  # files beside the sheet, which may hold an answer
@@ -35,24 +35,24 @@ def gather(entries: Sequence[Entry], paper: Paper) -> Work:
     digest = hashlib.sha256()
     for entry, data in _contents(entries, unread):
         digest.update(hashlib.sha256(data).digest())
-        # A byte that is not UTF-8 then spoils the one answer that it stands in, and no other.
+        # A byte that is not UTF-8 then sends the answer that it stands in to review, and no other.
         text, name = data.decode("utf-8-sig", errors="replace"), _named(entry)
         try:
             if b"\0" in data:
                 raise InputError("is not plain text in UTF-8")
             if entry.name.lower().endswith(".py"):
-                programs.setdefault(entry.name, re.sub(r"\r\n?", "\n", text[: 2 * MAX_PROGRAM]))
+                programs.setdefault(name, re.sub(r"\r\n?", "\n", text[: 2 * MAX_PROGRAM]))
             elif sheet := sheets.read(_typed(text) if name.endswith((".html", ".htm")) else text):
                 found[name] = _only(sheet, paper)
             elif text.strip():
                 raise InputError("is not the sheet that was handed out")
         except InputError as error:
             unread.append(f"{name} {error}")
-    filled = {name: sheet for name, sheet in found.items() if _is_filled(sheet)} or found
+    filled = {name: sheet for name, sheet in found.items() if sheet.is_filled} or found
     name, trouble, notes = next(iter(filled), ""), "", unread[:5]
     if any(sheet != filled[name] for sheet in filled.values()):
         trouble = f"there are different sheets: {', '.join(filled)}; keep one"
-    elif unread and not (name and _is_filled(filled[name])):
+    elif unread and not (name and filled[name].is_filled):
         trouble = "; ".join(["the sheet is blank"] * bool(name) + unread[:5])
     elif name and name.rpartition("/")[2] != sheets.FILE:
         notes.append(f"the sheet was read from {name}")
@@ -95,13 +95,13 @@ def _only(sheet: Sheet, paper: Paper) -> Sheet:
     blocks = {place: text for place, text in sheet.blocks.items() if place[1] in ids}
     if not blocks:
         raise InputError("is the sheet of another assignment")
-    return Sheet(sheet.student, sheet.stamp, blocks)
-
-
-def _is_filled(sheet: Sheet) -> bool:
-    """Whether some block holds more than a handout does. A proof's goal is handed out."""
-    lines = (line for (kind, _), text in sheet.blocks.items() if kind for line in text.split("\n"))
-    return not all(re.fullmatch(r"\w+ ?=|(for|given|show) .*|", line.strip()) for line in lines)
+    rest = (
+        text for place, copies in sheet.blocks.items() if place not in blocks for text in copies
+    )
+    blocks[ELSEWHERE] = ("\n".join(rest)[:MAX_ANSWER],)
+    return Sheet(
+        sheet.student, sheet.stamp, blocks, tuple(p for p in sheet.unclosed if p in blocks)
+    )
 
 
 class _Typed(HTMLParser):

@@ -10,7 +10,6 @@ from pathlib import Path
 from shatterproof.values.errors import InputError
 
 _MAX_BYTES = 64 << 20
-_TITLE_ROWS = 20  # how far down the header may be
 _FORMULA = re.compile(r"\s*(?![-+]?[\d.,]*$)[-+=@]")
 
 
@@ -19,6 +18,7 @@ class Table:
     header: Sequence[str]  # empty if no row is one
     rows: Sequence[tuple[int, Sequence[str]]]  # each with its number in a spreadsheet
     delimiter: str = ","
+    above: Sequence[tuple[int, Sequence[str]]] = ()  # a title, or rows that sorting has put there
 
     def columns(self, *names: str) -> list[int]:
         """The columns that have one of the names, in the order of the names."""
@@ -51,10 +51,11 @@ def read(path: Path, is_header: Callable[[Sequence[str]], bool]) -> Table:
         except csv.Error as error:
             trouble = trouble or f"line {reader.line_num}: {error}; is a quote left open?"
             continue
-        at = next((i for i, (_, row) in enumerate(rows[:_TITLE_ROWS]) if is_header(row)), -1)
+        at = next((i for i, (_, row) in enumerate(rows) if is_header(row)), -1)
         header = rows[at][1] if at >= 0 else []
-        body = [(n, [*row, *[""] * (len(header) - len(row))]) for n, row in rows[at + 1 :]]
-        tables.append(Table(header, [(n, row) for n, row in body if row != header], delimiter))
+        rows = [(n, [*row, *[""] * (len(header) - len(row))]) for n, row in rows]
+        body = [(n, row) for n, row in rows[at + 1 :] if row != header]
+        tables.append(Table(header, body, delimiter, rows[: max(at, 0)]))
     if trouble and not any(len(table.header) > 1 for table in tables):
         raise InputError(f"{path} is not a readable CSV file: {trouble}")
     return max(tables, key=lambda table: len(table.header))

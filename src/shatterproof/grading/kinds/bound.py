@@ -1,5 +1,6 @@
 """A bound that must be valid, and within a stated factor of tight."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import Any
@@ -44,6 +45,10 @@ class Bound(Formula):
         ]
         loose = f"A valid bound that is looser earns {counted(self.if_loose, 'mark')}."
         return rules + [loose] * bool(self.if_loose)
+
+    def expression(self, text: str) -> str:
+        """A bound is often written with its sign, as in `m >= 1/eps`."""
+        return re.sub(rf"^{re.escape(self.name)} ?(>=|<=|[≥≤])", "", text).lstrip()
 
     @cached_property
     def instances(self) -> list[Grid]:

@@ -266,8 +266,18 @@ class Programming(Question):
             yield Part(p.name, p.marks, source, lambda p=p: check(p))  # type: ignore[misc]
 
     def source(self, answer: Answer) -> str:
-        written = (text for text in (answer.block, answer.program) if text.strip())
-        return next((text for text in written if text.split() != self.blank.program.split()), "")
+        """The block or the file. A remark in one does not hide the program in the other."""
+        written = [text for text in (answer.block, answer.program) if self._code(text)]
+        return next(filter(self.defines, written), "".join(written[:1]))
+
+    def versions(self, texts: Sequence[str]) -> set[str]:
+        """The different attempts at the function."""
+        return {self._code(text) for text in texts if self.defines(text)} - {""}
+
+    def _code(self, text: str) -> str:
+        """Without spacing and lines of comment; empty if that leaves the starter file."""
+        code = "".join(re.sub(r"(?m)^[ \t]*+#.*", "", text).split())
+        return "" if code == "".join(self.blank.program.split()) else code
 
     def parts(self, answer: Answer, sandbox: Sandbox) -> Iterator[Part]:
         return self._tested(answer, sandbox, self.cases)

@@ -6,7 +6,7 @@ import math
 import re
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, partial
 from typing import Any, ClassVar
@@ -107,6 +107,10 @@ class Question:
         """The check of the answer's form and, if the question is public, of more."""
         yield from ()
 
+    def expression(self, text: str) -> str:
+        """The part of a student's line that is evaluated."""
+        return text
+
     def solution(self) -> Answer:
         return Answer()
 
@@ -144,7 +148,8 @@ class Question:
             parts.append(Part(PROSE, self.prose_marks, answer.prose.strip(), check))
         astray = "\n".join(filter(None, [answer.stray, self._unnamed(answer)]))
         cut = len(answer.block) > MAX_ANSWER
-        return [self._decide(part, astray, cut, deadline) for part in parts]
+        marks = [self._decide(part, astray, cut, deadline) for part in parts]
+        return [_doubted(mark, answer.doubt, public) for mark in marks]
 
     def _unnamed(self, answer: Answer) -> str:
         return answer.fields(self.names)[1] if self.names else ""
@@ -195,7 +200,7 @@ class Question:
         if len(answer.block) > MAX_ANSWER:
             raise Wrong(_TOO_LONG)
         with students_fault():
-            return self.context.answer(texts[0], self.allowed, variables)
+            return self.context.answer(self.expression(texts[0]), self.allowed, variables)
 
     def term(
         self, key: str, variables: Scope | None = None, within: Settings | None = None
@@ -237,6 +242,16 @@ def _words(entry: Any) -> Iterator[str]:
         yield from (word for item in entry for word in _words(item))
     else:
         yield from re.findall(r"\w+", str(entry))
+
+
+def _doubted(mark: Mark, doubt: str, public: bool) -> Mark:
+    """An answer that may have been misread is not wrong until a person says so."""
+    if "\ufffd" in mark.answer:
+        doubt = "the file was not saved as UTF-8, and some characters are lost"
+    if mark.status != WRONG or not doubt:
+        return mark
+    reason = f"{doubt}; as it was read: {mark.reason}"
+    return replace(mark, status=WRONG if public else PENDING, reason=reason)
 
 
 def _read_by_a_person(answer: Answer, public: bool) -> str:

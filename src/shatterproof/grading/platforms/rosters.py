@@ -75,6 +75,19 @@ def checked_id(id: str, place: str) -> str:
     return id
 
 
+def _check_above(table: Table, column: int, path: Path) -> None:
+    """Sorting can leave students above the headings, and so can a student whose id is `sid`."""
+    headings = sum(bool(cell.strip()) for cell in table.header)
+    for number, row in table.above:
+        filled, id = [cell.strip() for cell in row if cell.strip()], row[column].strip()
+        is_title = len(filled) < min(headings, 2) or filled[0].endswith(":") or "=" in filled[0]
+        if not is_title and len(id.split()) == 1:
+            raise InputError(
+                f"{path}, row {number}: {id} looks like a student, but stands above "
+                f"`{table.header[column]}`, which is read as a heading; put the headings first"
+            )
+
+
 def read(path: Path) -> Roster:
     table = tables.read(path, _is_header)
     if not table.header and any(
@@ -90,6 +103,7 @@ def read(path: Path) -> Roster:
         if worksheet
         else table.columns(*_NAMES)[:1] or table.columns("firstname", "lastname", "surname")
     )
+    _check_above(table, ids[0], path)
     students, rows, seen = [], [], dict[str, int]()
     for number, row in table.rows:
         cells = [" ".join(from_text(cell).split()) for cell in row]
