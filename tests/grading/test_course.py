@@ -2,7 +2,12 @@
 
 import csv
 import multiprocessing
+import os
+import signal
 import stat
+import subprocess
+import sys
+import time
 import zipfile
 
 import pytest
@@ -224,6 +229,25 @@ def test_a_regrade_is_identical_on_one_core_or_two_and_after_an_interruption(
     course.grade()
     assert "3 sheets had been marked before" in course.ran.text
     assert course.outputs() == first
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it signals a process group, as a terminal does")
+def test_ctrl_c_while_the_workers_start_prints_no_traceback(course):
+    course.submit("ada")
+    words = ["grade", course.folder, course.submissions, "--out", course.out]
+    run = subprocess.Popen(
+        [sys.executable, "-m", "shatterproof", *words],
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a CI job may ignore it
+    )
+    while run.poll() is None and not (course.out / ".journal.jsonl").exists():
+        time.sleep(0.01)
+    time.sleep(0.1)
+    os.killpg(run.pid, signal.SIGINT)
+    said = run.communicate()[1].decode()
+    assert (run.returncode, "Traceback" in said) == (130, False)
+    assert course.grade()["ada"]["total"] == "7.5"
 
 
 def test_a_corrected_solution_is_not_answered_from_the_journal(course):

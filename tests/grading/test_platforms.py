@@ -175,6 +175,15 @@ def test_an_ambiguous_roster_is_refused(course, text, cause):
         rosters.read(course.file("r.csv", text))
 
 
+def test_ids_that_a_spreadsheet_has_made_into_numbers_still_match(course):
+    for student in ("0042", "43", "007", "7"):
+        course.submit(student)
+    rows = course.grade("--roster", course.file("r.csv", "id\n42\n43.0\n007\n7\n"))
+    assert {s: row["total"] for s, row in rows.items()} == dict.fromkeys(
+        ("42", "43.0", "007", "7"), "7.5"
+    )
+
+
 def autograder(course, files, *options):
     """What Gradescope lays out before it runs a submission."""
     home, package = course.home / "autograder", course.home / "autograder.zip"

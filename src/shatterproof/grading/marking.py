@@ -10,7 +10,7 @@ from shatterproof.grading.isolation.sandbox import Sandbox
 from shatterproof.grading.kinds.program import Programming
 from shatterproof.grading.kinds.question import Question, review_key
 from shatterproof.grading.marks import NONE, PENDING, Mark, printable
-from shatterproof.grading.platforms.rosters import Student
+from shatterproof.grading.platforms.rosters import Student, as_number
 from shatterproof.grading.sheets import Sheet, program_for
 from shatterproof.grading.submissions import Work
 from shatterproof.grading.variants import EVERYONE, folded
@@ -73,7 +73,9 @@ def job_for(
         problem = (
             "the stamp has been altered, or the secret or the variants changed after the handout"
         )
-    elif folded(named) not in ids and folded(file_name(named)) not in ids:
+    elif (
+        as_number(folded(named)) not in map(as_number, ids) and folded(file_name(named)) not in ids
+    ):
         problem = f"the sheet was handed out to {named}, but submitted by {student.id}"
     else:
         return Job(work, named), None

@@ -20,7 +20,14 @@ def _start(marker: Marker, digits: int) -> None:
     _marker = marker
     sys.set_int_max_str_digits(digits)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # end at once, and without a traceback
+    _hold_interrupts(False)
     threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _hold_interrupts(hold: bool) -> None:
+    """A new worker inherits the hold, so Ctrl-C during its imports prints no traceback."""
+    if hasattr(signal, "pthread_sigmask"):
+        signal.pthread_sigmask(signal.SIG_BLOCK if hold else signal.SIG_UNBLOCK, [signal.SIGINT])
 
 
 def _end_with_parent() -> None:
@@ -46,7 +53,11 @@ def marked(
             min(processes, len(batch)), get_context("spawn"), _start, arguments
         )
         try:
-            futures = {pool.submit(_mark, waiting[key]): key for key in batch}
+            try:
+                _hold_interrupts(True)
+                futures = {pool.submit(_mark, waiting[key]): key for key in batch}
+            finally:
+                _hold_interrupts(False)
             for future in as_completed(futures):
                 yield futures[future], future.result()
                 del waiting[futures[future]]

@@ -159,10 +159,14 @@ class Proof(Question):
         return Answer("\n".join([*self.header, "", self.settings.text("solution").strip("\n")]))
 
     @cached_property
+    def _single_lines(self) -> dict[str, ProofReport]:
+        lines = ("qed", *(f"qed by {name}" for name in self.lemmas))
+        return {line: self._report(line, []) for line in lines}
+
+    @property
     def shortcut(self) -> str:
         """A single line that the checker accepts as the whole proof, if there is one."""
-        lines = ("qed", *(f"qed by {name}" for name in self.lemmas))
-        return next((line for line in lines if self._report(line, []).verdict == PROVED), "")
+        return next((line for line, r in self._single_lines.items() if r.verdict == PROVED), "")
 
     def echoes(self) -> Iterator[Answer]:
         if (
@@ -176,9 +180,7 @@ class Proof(Question):
             if self.asks_for_steps:
                 outcome = "is refused, and a proof that reaches no milestone goes to review"
             yield f"the goal closes in one step: `{self.shortcut}` {outcome}"
-        for name in self.lemmas:
-            if "cannot be cited" in (reason := self._report(f"qed by {name}", []).reason):
-                yield reason
+        yield from (r.reason for r in self._single_lines.values() if "cannot be cited" in r.reason)
         report = self._report(self.solution().block, [claim for _, claim, _ in self.milestones])
         for (text, *_), reached in zip(self.milestones, report.reached, strict=True):
             if not reached:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from shatterproof.grading.handouts import file_name
 from shatterproof.grading.platforms.archives import Entry
 from shatterproof.grading.platforms.downloads import CANVAS, MOODLE, PLAIN, Download
-from shatterproof.grading.platforms.rosters import Roster, Student
+from shatterproof.grading.platforms.rosters import Roster, Student, as_number
 from shatterproof.grading.tables import label
 from shatterproof.grading.variants import folded
 
@@ -21,10 +21,12 @@ class Seat:
 
 
 def seats(download: Download, roster: Roster) -> list[Seat]:
-    by_id, by_name = defaultdict(list), defaultdict(list)
+    by_id, by_number, by_name = defaultdict(list), defaultdict(list), defaultdict(list)
     for member in roster.students:
         for id in {*member.ids, folded(file_name(member.id))}:
             by_id[id].append(member)
+        for id in set(map(as_number, member.ids)):
+            by_number[id].append(member)
         *given, family = member.name.split() or [""]  # Canvas writes Jane Doe as doejane
         for name in {label(member.name), label(family + "".join(given))}:
             by_name[name].append(member)
@@ -35,7 +37,9 @@ def seats(download: Download, roster: Roster) -> list[Seat]:
         # Moodle's numbers mean nothing outside its own worksheet.
         ids = sorted(student.ids) if exact or download.platform != MOODLE else []
         name = label(student.id if download.platform == PLAIN else student.name)
-        matches = [by_id[id] for id in ids] + [by_name[name]] * bool(name and not exact)
+        matches = [by_id[id] for id in ids]
+        if not exact:
+            matches += [by_number[as_number(id)] for id in ids] + [by_name[name]] * bool(name)
         return next((match[0] for match in matches if len(match) == 1), None)
 
     found = {folded(student.id): Seat(student) for student in roster.students}

@@ -51,6 +51,12 @@ class Roster:
         )
 
 
+def as_number(id: str) -> str:
+    """A numeric id as it compares once a spreadsheet has made 0042 into 42, or into 42.0."""
+    found = re.fullmatch(r"(\d+)(\.0+)?", id)
+    return found[1].lstrip("0") or "0" if found else id
+
+
 def _is_worksheet(table: Table) -> bool:
     participants = (PARTICIPANT.fullmatch(row[0].strip()) for _, row in table.rows)
     return len(table.header) >= 7 and label(table.header[0]) in _MOODLE and all(participants)
