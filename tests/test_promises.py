@@ -46,7 +46,8 @@ def python_names():
                 function = getattr(value, "__wrapped__", value)
                 for i, p in enumerate(inspect.signature(function).parameters.values()):
                     place = "keyword" if p.kind is p.KEYWORD_ONLY else i
-                    yield f"{path}({p.name} at {place}{'' if p.default is p.empty else ', optional'})"
+                    optional = "" if p.default is p.empty else ", optional"
+                    yield f"{path}({p.name} at {place}{optional})"
 
 
 def commands(command=None, path="shatterproof"):

@@ -38,6 +38,9 @@ def test_every_sort_in_a_witness(command):
         (["vc(H) <= 2", "--engine", "z3"], 1, "refuted"),
         (["vc(H) == 0", "--given", "size(H) < 1"], 3, "vacuous"),
         (["1/m > 0"], 3, "unknown"),
+        (["m*kl(P, Q) >= 0"], 3, "unknown"),
+        (["x^2 >= x"], 1, "refuted"),
+        (["growth(real_thresholds, m) <= m + 1", "--range", "m=8..9"], 0, "exhausted"),
         (["-m <= 0"], 0, "exhausted"),
         (["growth(H, m) <= m + 1", "--let", "H=thresholds(6)"], 0, "exhausted"),
         (["shatters(H, A)", "--let", "H={{1}, {2}, {1, 2}}"], 1, "refuted"),
@@ -54,6 +57,8 @@ def test_exit_statuses(command, arguments, status, verdict):
         ["growth(H, m) <= m**vc(H)", "--given", "m >= 2"],
         ["mean_rep(D, F, m) <= 2*mean_rademacher(F, D, m)", "--given", "m >= 1"],
         ["excess(P, H, h) <= sample_error(S, h)"],
+        ["sum(y for y in A) > 0"],
+        ["{1} in complement({A})", "--given", "1 not in A"],
         ["D(A) <= vc(H)/2", "--let", 'H=Class(["01", "11"], ["it\'s", "$(x)"])'],
     ],
 )

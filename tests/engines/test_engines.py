@@ -165,6 +165,9 @@ def test_each_case_of_a_scope_is_counted_once():
     [
         ("growth(H, m) <= size(H) + vc(H)*points(H)", True, True),
         ("shatters(H, A) or x in A", False, True),
+        ("points(Class({h for h in H})) == 1", False, False),
+        ("vc({h for h in traces(H, A)}) == 1", False, False),
+        ("vc({h & A for h in H}) == 1", False, True),
         ("vc(unions(H, H)) <= ldim(dual(H))", False, True),
         ("all(len(h) < 2 for h in H)", False, True),
         ("shatters(H, {1})", False, False),

@@ -121,6 +121,13 @@ def test_a_definition_must_return_its_sort():
     with pytest.raises(InputError, match="returns an Int, not a Nat"):
         below(Class(["0"]))
 
+    @definition
+    def before(n: Nat) -> set[Nat]:
+        return {n - 1}
+
+    with pytest.raises(InputError, match=r"returns a Set\[Int\], not a Set\[Nat\]"):
+        before(0)
+
 
 def test_endless_recursion_is_out_of_reach():
     @definition

@@ -35,6 +35,9 @@ def test_habits_with_one_reading_are_read(typed, meant):
     ("text", "words"),
     [
         ("2m > 0", "2*m"),
+        ("m <= 1,000", "without commas"),
+        ("m > 1 implies m > 0", "premise, conclusion"),
+        ("if m > 1 then m > 0", "premise, conclusion"),
         ("2(m + 1) > 0", "star"),
         ("m(m + 1) > 0", "star"),
         ("(m + 1)m > 0", "star"),
@@ -117,6 +120,9 @@ def test_bad_declarations(declared, words):
         ("tv(p, q) <= D(A)", "p: Dist, q: Dist, D: Dist, A: Subset"),
         ("risk(P, h) <= sample_error(S, h)", "P: LabelledDist, S: LabelledSample, h: Hypothesis"),
         ("all(x in A for x in S)", "S: Sample, A: Subset"),
+        ("x*y <= λ**2", "x: Real, y: Real, lam: Real"),
+        ("D(x) <= z or y in A", "D: Dist, A: Subset, x: Point, y: Point, z: Real"),
+        ("splits(H, x)", "H: Class, x: Point"),
     ],
 )
 def test_sorts_follow_from_use_and_letters(text, sorts):

@@ -104,6 +104,16 @@ def test_what_is_not_a_proof(text, words):
         "for n: Nat, a: Real; given a >= -1; show (1 + a)**n >= 1 + n*a; induction on n; base:;"
         "  qed; step:;  (1 + a)**(n + 1) == (1 + a)*(1 + a)**n;  >= (1 + a)*(1 + n*a);"
         "  >= 1 + (n + 1)*a",
+        "for p: Probability; show p*(1 - p) <= 1/2; p*(1 - p) <= 1/4 <= 1/2",
+        "for x: Real; show -x <= 1 - x; - x <= 1 - x",
+        "For x: Real; Given: x > 1; Show: x*x > 1; Proof:; Hence, x*x > x.; => x*x > 1; QED.",
+        "for A, B: Subset; show A & B = B & A; A & B = B & A  by the usual rules",
+        "for n: Nat; show 2**n >= 1; induction on n; base: 2**0 >= 1;"
+        " step: 2**(n + 1) = 2*2**n;  >= 1  by the induction hypothesis",
+        "for n: Nat; given n >= 4; show 2**n <= factorial(n); induction on n; base case n = 4:;"
+        "  qed; inductive step:;  2**(n + 1) == 2*2**n <= (n + 1)*factorial(n) == factorial(n + 1)",
+        "for H: Class; show vc(H) <= points(H);"
+        " take A in subsets(domain(H)) with shatters(H, A) and len(A) == vc(H); qed",
         "for n: Nat; let T = sum(i for i in range(n + 1)); show T == n*(n + 1)/2; induction on n;"
         " base:;  T == 0; step:;  qed",
     ],
@@ -132,6 +142,8 @@ def test_a_line_in_a_block_is_refuted_in_the_declared_variables():
         ("for a: Real; show a <= a; assume a > 0", 3, "cannot assume"),
         ("for a: Real; show a <= a; qed; given a > 0", 4, "header"),
         ("for a: Real; show a <= a; qed by nothing", 3, "no fact"),
+        ("let b = 1; show a <= a + b; qed", 1, "`for` line"),
+        ("for a: Real; show (a, 2)[True] == 2; qed", 2, "indexed"),
         ("for a: Real; show a <= a; let a = 1", 3, "already"),
         ("for a: Real; show a <= a; suppose a > 0:; qed", 3, "indent"),
         ("for a: Real; show a <= a; induction on a", 3, "whole number"),
@@ -189,6 +201,13 @@ def test_a_cited_theorem_or_axiom_is_listed():
         report = check(text, library=LIBRARY, allowed=[name])
         assert (report.verdict, report.assumes) == ("proved", (name,))
         assert check(text, library=LIBRARY, allowed=[]).verdict == "unjustified"
+
+
+def test_a_remark_is_harmless_where_a_theorem_has_its_name():
+    library = {statement.id: statement for statement in collection()}
+    assert (
+        check("for m: Nat; show m >= 0; qed by Markov's inequality", library=library).line is None
+    )
 
 
 def test_a_theorem_without_a_proof_cannot_be_cited():

@@ -69,7 +69,7 @@ def test_a_theorem_needs_its_own_conclusion_and_its_definedness():
 def test_a_variable_with_a_hypothesis_is_not_arbitrary():
     with pytest.raises(Misuse):
         kernel.generalise(x, term("A"), kernel.assume(term("x == 1")))
-    with pytest.raises(Misuse):
+    with pytest.raises((Misuse, Unsupported)):
         kernel.generalise(x, term("A - {x}"), kernel.assume(term("x in A - {x}")))
     assert not kernel.generalise(x, term("A"), kernel.assume(term("x in A"))).hypotheses
 

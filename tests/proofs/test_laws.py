@@ -189,7 +189,7 @@ PARTIAL = [
     "rep(D, F, S)", "rep_one_sided(D, F, S)", "rademacher(F, S)", "rademacher_abs(F, S)",
     "E(len(s) for s in signs(m - 1))", "E(len(s) for s in samples(D, i - 1))", "len(domain(S))",
     "Pr(y == 1 for z, y in P)", "threshold_error(D, m, x)", "sauer_bound(m - 1, i)",
-    "{y: a for y in A}(x)",
+    "{y: a for y in A}(x)", "len(label(S, h))", "risk(label_dist(D, h), A)",
 ]  # fmt: skip
 
 

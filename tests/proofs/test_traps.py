@@ -2,11 +2,34 @@
 
 import pytest
 
+from shatterproof import Dist, Nat, Point, Real, Subset, definition, exp, kl, losses, points
 from shatterproof.proofs import check_proof
+from shatterproof.vocabulary import NAMESPACE
+
+
+@definition
+def left(x: Point) -> Point:
+    return x - 1
+
+
+@definition
+def top(A: Subset) -> int:
+    return max(A)
+
+
+@definition
+def closeness(P: Dist, Q: Dist) -> Real:
+    return exp(-kl(P, Q))
+
+
+@definition
+def width(A: Subset) -> Nat:
+    return points(losses({A}))
 
 
 def check(text):
-    return check_proof(text.replace("; ", "\n"))
+    own = {each.name: each for each in (left, top, closeness, width)}
+    return check_proof(text.replace("; ", "\n"), namespace=NAMESPACE | own)
 
 
 UNDEFINED = [
@@ -70,6 +93,54 @@ FALSE = [
 @pytest.mark.parametrize("text", FALSE)
 def test_a_false_goal_is_refuted(text):
     assert check(text).verdict == "refuted"
+
+
+# Each of these has a law say one thing of a term and the interpreter another, unless the kernel
+# keeps out infinity, open ties, the order of a domain, and points that are not whole numbers.
+CONTRADICTIONS = [
+    "let K = kl(Dist([1, 0]), Dist([0, 1])); exp(-K) > 0; exp(-K) == 0",
+    "let c = closeness(Dist([1, 0]), Dist([0, 1])); c > 0; c == 0",
+    "let a = sqrt(3 + 2*sqrt(2)); let b = 1 + sqrt(2); a == b; len({a} | {b}) == 2;"
+    " len({b} | {b}) == 1",
+    "let A = domain(Class({{1}}, [2, 1])); let B = {1, 2}; sum(1 for i in range(1) if A == B) == 1;"
+    " A == B; [x for x in A][0] == 2; [x for x in B][0] == 1",
+    "let P = Dist([1, 0], [1, 2]); let Q = Dist([0, 1], [2, 1]);"
+    " sum(1 for i in range(1) if P == Q) == 1; P == Q;"
+    " Dist([1, 0], domain(P))(1) == 1; Dist([1, 0], domain(Q))(1) == 0",
+    "let A = domain(Class({{1}}, {1, 1/2})); sum(x - floor(x) for x in A) == 0;"
+    " sum(x - floor(x) for x in A) == 1/2",
+    "let W = samples(uniform({1/2}), 1);"
+    " all(max({0} | {x for x in S if x <= 1}) == 1/2 for S in W); take S in W;"
+    " threshold_learner(1, S) == max({0} | {x for x in S if x <= 1}) by threshold_learner",
+    "let B = domain(cube(1)); let D = uniform(subsets(B)); D(B - B) == 1/2; B - B <= domain(D);"
+    " Pr(x in B - B for x in D) == 0; D(B - B) == Pr(x in B - B for x in D)",
+    "left(0) >= 0; left(0) == -1 by left",
+    "top({1/2}) == max({1/2}) by top",
+]
+
+
+@pytest.mark.parametrize("lines", CONTRADICTIONS, ids=lambda lines: lines[:50])
+def test_no_contradiction_is_derived(lines):
+    report = check(f"for m: Nat; show m < 0; {lines}; qed")
+    assert report.verdict in ("refuted", "unjustified")
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "for m: Nat; show left(m) >= 0",
+        "for m: Nat; show factorial(left(m)) >= 0",
+        "show all(x == floor(x) for x in domain(Class({{1}}, {1, 1/2})))",
+        "show all(factorial(x) >= 0 for x in domain(Class({{1}}, {1, -1})))",
+        "show kl(Dist([1, 0]), Dist([0, 1])) + 1 > kl(Dist([1, 0]), Dist([0, 1]))",
+        "show floor(Sample([{}])[0]) >= Sample([{}])[0]",
+        "for A: Subset; show shatters(real_interval_unions(1), subsets(A)) or True",
+        "for A: Subset; show width(A) == points(losses({A}))",
+        "for m: Nat; show (m, ()) != (m, ())",
+    ],
+)
+def test_a_term_is_not_believed_to_have_its_declared_sort(header):
+    assert check(f"{header}; qed").verdict in ("refuted", "unjustified")
 
 
 @pytest.mark.parametrize(

@@ -27,6 +27,8 @@ from shatterproof.values.numbers import INFINITY, Irrational, Rational
         ("(-sqrt(2))**2", 2),
         ("(-sqrt(2))**3/sqrt(2)", -2),
         ("log2(8)", 3),
+        ("ln(1000)/ln(10)", 3),
+        ("(2 + 2*sqrt(2))/(1 + sqrt(2))", 2),
         ("log2(2**29)", 29),
         ("log2(2**1000 * 3) - log2(3)", 1000),
         ("ln(10007**20 * 6**40) - 20*ln(10007) - 40*ln(6)", 0),
@@ -101,10 +103,15 @@ def test_an_open_tie_is_undecided_in_every_direction(text):
         evaluate(text)
 
 
-@pytest.mark.parametrize("text", [f"floor({TIE})", f"len({{1, {TIE}}})", f"1/({TIE} - 1)"])
+@pytest.mark.parametrize(
+    "text",
+    ["floor(T)", "1/(T - 1)", "len({1, T})", "len({1} | {T})", "{1} == {T}", "{1} <= {T}",
+     "1 in {T}", "T in {1}", "(T, 0) in {(1, 0)}", "len({{1}, {T}})", "{T}(1)",
+     "len({(x, 0) for x in [1, T]})", "[{1}] == [{T}]"],
+)  # fmt: skip
 def test_an_open_tie_is_never_guessed_inside_a_value(text):
     with pytest.raises(Undecided):
-        evaluate(text)
+        evaluate(text.replace("T", f"({TIE})"))
 
 
 @pytest.mark.parametrize(

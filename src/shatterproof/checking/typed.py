@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from shatterproof.language import build
@@ -11,7 +11,7 @@ from shatterproof.language.definitions import Definition
 from shatterproof.language.parser import frozen, parse
 from shatterproof.language.primitives import DOMAIN
 from shatterproof.language.ranges import as_variable, shared_domain
-from shatterproof.language.sorts import Sort, Variable
+from shatterproof.language.sorts import NOTHING, SOME_POINT, Sort, Variable, of
 from shatterproof.language.statements import Statement
 from shatterproof.language.terms import SHARED_DOMAIN, Term
 from shatterproof.values.domain import Domain
@@ -34,7 +34,13 @@ def _split(bindings: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Term]
     """The vocabulary with the user's own definitions, and the values as constants."""
     definitions = {name: x for name, x in bindings.items() if isinstance(x, Definition)}
     values = {name: frozen(x) for name, x in bindings.items() if name not in definitions}
-    return NAMESPACE | definitions, {name: build.constant(x, name) for name, x in values.items()}
+    return NAMESPACE | definitions, {name: _constant(name, x) for name, x in values.items()}
+
+
+def _constant(name: str, value: Any) -> Term:
+    """An empty set that has a name stands for a set of points, as it does in a witness."""
+    term = build.constant(value, name)
+    return replace(term, sort=of("Set", SOME_POINT)) if term.sort == of("Set", NOTHING) else term
 
 
 def evaluate(text: str, bindings: Mapping[str, Any]) -> Evaluation:

@@ -72,7 +72,7 @@ def falsify(
     if not as_json:
         show(terminal.details(result))
         if result.witness:
-            command = replay_command(result.text, result.witness.values, texts, read_as)
+            command = replay_command(clause, result.witness, texts, read_as)
             typer.echo(f"\nreplay:\n  {command}")
     with showing_progress():
         mended = (

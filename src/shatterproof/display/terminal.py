@@ -191,10 +191,9 @@ def details(clause: ClauseResult) -> list[str]:
     elif clause.undefined:
         case, reason = clause.undefined
         words = f"A term is undefined{f' at {case}' if case.values else ''}: {reason}."
-        lines += [
-            "",
-            *wrapped(words + " Exclude such cases with a premise." * bool(case.values), "  "),
-        ]
+        example = ", such as points(D) >= 2" * ("is not a point" in reason)
+        remedy = f" Exclude such cases with a premise{example}." * bool(case.values)
+        lines += ["", *wrapped(words + remedy, "  ")]
     elif clause.verdict == VACUOUS:
         lines += ["", "  No case met the premises, so nothing was tested."]
     lines += ["", *evidence_lines(clause.evidence)]

@@ -3,10 +3,12 @@
 import shlex
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from typing import Any
 
 from shatterproof.engines.evidence import Side, Witness
 from shatterproof.fast.shattering import largest_shattered
+from shatterproof.language.ranges import shared_domain
+from shatterproof.language.statements import Clause
+from shatterproof.language.terms import SHARED_DOMAIN, fresh
 from shatterproof.values.domain import Subset
 from shatterproof.values.errors import OutOfReach
 from shatterproof.values.spelling import spell, spell_briefly
@@ -81,13 +83,19 @@ def explained(witness: Witness) -> list[str]:
 
 
 def replay_command(
-    claim: str,
-    values: Mapping[str, Any],
-    fixed: Mapping[str, str] | None = None,
-    layout: str | None = None,
+    clause: Clause, witness: Witness, fixed: Mapping[str, str], layout: str | None
 ) -> str:
     """A shell command that prints False. `fixed` and `layout` repeat --let and --read-as."""
-    lets = {**(fixed or {}), **{name: spell(x) for name, x in values.items()}}
+    lets = {**fixed, **{name: spell(x) for name, x in witness.values.items()}}
+    needs_domain = any(SHARED_DOMAIN in term.free for term in clause.terms)
+    if (
+        needs_domain
+        and witness.domain
+        and not (clause.fixed_domain or shared_domain(witness.values))
+    ):
+        lets[fresh("X", frozenset(lets))] = (
+            f"uniform({len(witness.domain)})"  # sets carry no domain
+        )
     options = [word for name, text in lets.items() for word in ("--let", f"{name}={text}")]
     options += ["--read-as", layout] if layout else []
-    return shlex.join(["shatterproof", "eval", claim, *options])
+    return shlex.join(["shatterproof", "eval", clause.text(), *options])

@@ -1,5 +1,6 @@
 """Draw structured and extremal cases, then climb from them toward smaller slack."""
 
+import warnings
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
@@ -138,6 +139,7 @@ def _run_hypothesis(sampler: _Sampler) -> None:
             failures.append(case)
             raise _Fails
 
-    with suppress(_Done, _Fails, errors.Flaky):
+    quiet = warnings.catch_warnings(action="ignore", category=errors.HypothesisWarning)
+    with suppress(_Done, _Fails, errors.Flaky), quiet:  # it warns that a large case prints slowly
         search()
     sampler.tally.failure = min(failures, key=lambda case: len(str(case)), default=None)

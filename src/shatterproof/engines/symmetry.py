@@ -12,7 +12,8 @@ from shatterproof.vocabulary.shattering import growth, shattered_count, vc
 _Open = frozenset[Definition]  # the definitions being read, so that recursion ends
 
 _PROFILE = {LEN, size, points, vc, growth, shattered_count}
-_BLIND = {LEN, DOMAIN, size, points, subsets, samples, *LITERALS.values(), *CONVERSIONS.values()}
+_BLIND = {LEN, DOMAIN, size, points, subsets, samples}
+_BUILDERS = {*LITERALS.values(), *CONVERSIONS.values()}
 
 
 def sees_only_profile(clause: Clause, H: str) -> bool:
@@ -67,8 +68,19 @@ def _anonymous(term: Term, reading: _Open) -> bool:
                 return d.name == RANGE.name or not term.sort.parts
             if d in _BLIND:
                 return d is samples or all(pointed)
+            if d in _BUILDERS:
+                return all(pointed) and _is_given_its_domain(term)
             expected = [_has_points(p.sort) for p in d.parameters]
             if pointed != expected or d.body is None:
                 return False
             return d in reading or _anonymous(d.body, reading | {d})
     return True
+
+
+def _is_given_its_domain(literal: Call) -> bool:
+    """Otherwise it lives on 1..n for the largest n that it mentions, and so reads names."""
+    content, *home = literal.args
+    if not home:
+        return content.sort.has_domain or content.sort.mentions("Function")
+    whole = isinstance(home[0], Var) or all(isinstance(x, Var) for x in home[0].children)
+    return whole or not literal.definition.implicit

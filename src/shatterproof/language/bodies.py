@@ -98,8 +98,7 @@ class Body:
             return term
         result = definition.result
         term = build.convert(term, result.kind)
-        fits = term.sort.kind == result.kind or sorts.join(term.sort, result) == result
-        if not fits and not (result == sorts.INT and term.sort.kind == "Point"):
+        if not sorts.within(term.sort, result):
             reason = f"{definition.name} returns {term.sort.noun}, not {result.noun}"
             raise self.source.error(reason, self.node.returns or self.node)
         return term

@@ -210,7 +210,7 @@ def _use(op: str, f: Term, x: Term) -> Term:
         return _use(op, convert(f, "Dist"), x) if f.sort.parts[0].is_number else _misused(f)
     if kind in ("List", "Sample") and op == "index" and _number(x, 1) != REAL:
         return Op(f.sort.parts[0], "index", (f, x))
-    if kind == "Tuple" and isinstance(x, Const) and x.value in range(len(f.sort.parts)):
+    if kind == "Tuple" and isinstance(x, Const) and x.sort == NAT and x.value < len(f.sort.parts):
         return Op(f.sort.parts[x.value], "index", (f, x))
     if kind not in ("Function", "Set", "Dist"):
         return _misused(f)

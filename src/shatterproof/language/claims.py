@@ -20,7 +20,7 @@ _LETTERS = {
     "Class": "H G K", "Functions": "F", "Function": "f", "Dist": "D P Q", "Sample": "S",
     "Subset": "A B C T", "Hypothesis": "h g target", "Point": "x y z", "Nat": "m n d k i j N",
     "Unit": "eps epsilon delta gamma", "Probability": "p q",
-    "Real": "a b c r s t u v w eta theta mu",
+    "Real": "a b c r s t u v w alpha beta eta theta lam mu",
 }  # fmt: skip
 _RANGE_OF_LETTER = {name: range_ for range_, names in _LETTERS.items() for name in names.split()}
 
@@ -80,9 +80,12 @@ def infer(texts: Sequence[str], namespace: Namespace) -> list[Variable]:
     for text in texts:
         for name, use in _free_names(read(text)[0], known, namespace):
             uses.setdefault(name, []).extend([use] if use else [])
+    points = {name for text in texts for name in _used_as_points(read(text)[0], known)}
     variables = []
     for name, parameters in uses.items():
         letter = _RANGE_OF_LETTER.get(name.rstrip("0123456789_"))
+        if letter == "Point" and name not in points:  # as in x**2 >= x
+            letter = "Real"
         if letter is None and len(name) > 2:  # more likely a typo than a variable
             continue
         candidates = [letter, *(p.range for p in parameters), "Nat", "Class"]
@@ -93,6 +96,21 @@ def infer(texts: Sequence[str], namespace: Namespace) -> list[Variable]:
     if len(variables) > MAX_VARIABLES:
         raise LanguageError(f"too many variables: the limit is {MAX_VARIABLES}")
     return sorted(variables, key=lambda v: list(RANGES).index(v.range))
+
+
+def _used_as_points(tree: ast.AST, known: frozenset[str]) -> Iterator[str]:
+    """The x of `x in A`, `D(x)`, `h[x]`, `{x}` and `(x, 1)`."""
+    for node in ast.walk(tree):
+        match node:
+            case ast.Compare(left=x, ops=[ast.In() | ast.NotIn()]) | ast.Subscript(slice=x):
+                found = [x]
+            case ast.Call(func=f, args=found) if getattr(f, "id", "") not in known:
+                pass
+            case ast.Set(elts=found) | ast.Tuple(elts=found):
+                pass
+            case _:
+                continue
+        yield from (x.id for x in found if isinstance(x, ast.Name))
 
 
 def _fits(range_: str, parameter: Parameter) -> bool:

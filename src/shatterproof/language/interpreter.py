@@ -165,6 +165,7 @@ class Interpreter:
     ) -> Code:
         steps = 1 + sum(map(cost, term.children))
         listings = [listing(term, i) for i in range(len(binders))]
+        combine = operators.folding(term)
 
         def rows(i: int, env: Env, items: Any, outer: int) -> Iterator[tuple[Any, Any]]:
             names, _, condition = binders[i]
@@ -183,10 +184,10 @@ class Interpreter:
         def run(env: Env) -> Any:
             items, total = listings[0](binders[0][1](env))
             if term.kind not in ("E", "Pr"):
-                return operators.FOLDS[term.kind](rows(0, env, items, 1))
+                return combine(rows(0, env, items, 1))
             if not total:
                 raise Undefined("the mean over nothing, as over an empty sample")
-            return numbers.divide(operators.FOLDS["sum"](rows(0, env, items, 1)), total)
+            return numbers.divide(combine(rows(0, env, items, 1)), total)
 
         return run
 

@@ -1,12 +1,13 @@
 """What each operator and fold does to exact values."""
 
 import operator
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from fractions import Fraction
 from functools import cmp_to_key, reduce
 from itertools import pairwise
-from typing import Any
+from typing import Any, TypeVar
 
-from shatterproof.language.terms import COMPARISONS, Op
+from shatterproof.language.terms import COMPARISONS, Fold, Op
 from shatterproof.values import numbers
 from shatterproof.values.domain import ordered
 from shatterproof.values.draws import Reliance, Samples
@@ -14,6 +15,7 @@ from shatterproof.values.errors import InputError, NotAPoint, Undefined
 from shatterproof.values.structures import Dist, Function, Listing, Sample, SetStructure
 from shatterproof.values.work import held, hold, spend
 
+T = TypeVar("T")
 Weighted = Iterable[tuple[Any, Any]]  # values with their weights
 
 RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
@@ -41,12 +43,22 @@ def _least(values: Iterable[Any], pick: Callable[..., Any] = min) -> Any:
     return pick(listed) if all(type(x) is int for x in listed) else pick(listed, key=_BY_SIZE)
 
 
-def _set(values: Iterable[Any]) -> frozenset[Any]:
-    found = frozenset(values)
-    if any(isinstance(x, numbers.Irrational) for x in found):  # unequal forms may be equal
-        for a, b in pairwise(sorted(found, key=_BY_SIZE)):
+def _numbers_in(value: Any) -> Iterator[Any]:
+    if isinstance(value, frozenset | tuple):
+        for member in value:
+            yield from _numbers_in(member)
+    elif isinstance(value, int | Fraction | numbers.Exact):
+        yield value
+
+
+def _tell_apart(value: T) -> T:
+    """A set finds its members by their form, and unequal forms may be equal: Undecided, if so."""
+    inside = set(_numbers_in(value))
+    spend(len(inside))
+    if any(isinstance(x, numbers.Irrational) for x in inside):
+        for a, b in pairwise(sorted(inside, key=_BY_SIZE)):
             numbers.compare(a, b)
-    return found
+    return value
 
 
 def _table(pairs: Iterable[tuple[Any, Any]]) -> Function:
@@ -103,7 +115,7 @@ _OPERATORS: dict[str, Callable[..., Any]] = {
     "slice": _slice,
     "tuple": lambda *values: values,
     "list": lambda *values: Listing(values),
-    "set": lambda *values: _set(values),
+    "set": lambda *values: frozenset(values),
     "table": lambda *pairs: _table(pairs),
 }
 _SET_OPERATORS = {
@@ -122,13 +134,19 @@ ARITHMETIC = ("+", "-", "*", "/", "//", "%", "**", "neg", "abs", "min", "max", "
 
 def meaning(term: Op) -> Callable[..., Any]:
     """The function of an operator that evaluates all its arguments."""
+    plain, sorts = _meaning(term), [arg.sort for arg in term.args]
+    in_sets = term.op in ("set", "in") or any(sort.mentions("Set") for sort in sorts)
+    if in_sets and term.op not in ("tuple", "list") and any(s.mentions("Real") for s in sorts):
+        return lambda *args: plain(*_tell_apart(args))
+    return plain
+
+
+def _meaning(term: Op) -> Callable[..., Any]:
     kinds = [arg.sort.kind for arg in term.args]
     if term.op == "apply":
         return _APPLY[kinds[0]]
     if term.op in _SET_OPERATORS and set(kinds) <= {"Set", "Class", "Functions"}:
         return _SET_OPERATORS[term.op]
-    if term.op == "in" and kinds[0] == "Real":
-        return lambda x, A: any(x == a for a in A)
     if term.op not in COMPARISONS:
         return _OPERATORS[term.op]
     relation = RELATIONS[term.op]
@@ -154,10 +172,17 @@ FOLDS: dict[str, Callable[[Weighted], Any]] = {
     "max": lambda rows: _least(held(value for value, _ in rows), max),
     "all": lambda rows: all(value for value, _ in rows),
     "any": lambda rows: any(value for value, _ in rows),
-    "set": lambda rows: _set(held(value for value, _ in rows)),
+    "set": lambda rows: frozenset(held(value for value, _ in rows)),
     "list": lambda rows: Listing(held(value for value, _ in rows)),
     "table": lambda rows: _table(held(value for value, _ in rows)),
 }
+
+
+def folding(term: Fold) -> Callable[[Weighted], Any]:
+    """What a fold makes of its rows. A mean sums them, and is divided afterwards."""
+    if term.kind == "set" and term.sort.mentions("Real"):
+        return lambda rows: _tell_apart(FOLDS["set"](rows))
+    return FOLDS.get(term.kind, _total)
 
 
 def members(

@@ -48,6 +48,9 @@ class Sort:
                 return Sort("Function", self.parts)
         return None
 
+    def mentions(self, kind: str) -> bool:
+        return self.kind == kind or any(part.mentions(kind) for part in self.parts)
+
     @property
     def noun(self) -> str:
         """The name with its article, for messages."""
@@ -134,6 +137,17 @@ def join(a: Sort, b: Sort) -> Sort | None:
         return None
     parts = [part for x, y in zip(a.parts, b.parts, strict=True) if (part := join(x, y))]
     return Sort(a.kind, tuple(parts)) if len(parts) == len(a.parts) else None
+
+
+def within(sort: Sort, declared: Sort) -> bool:
+    """Whether a body of this sort keeps the promise of its declared result."""
+    if sort == NOTHING or (declared == INT and sort.kind == "Point"):
+        return True
+    if declared.kind == "Point":  # which points they are is settled at each call
+        return not sort.mentions("Real") and sort != BOOL
+    if sort.kind == declared.kind and len(sort.parts) == len(declared.parts):
+        return all(map(within, sort.parts, declared.parts))
+    return join(sort, declared) == declared
 
 
 def join_all(sorts: Iterable[Sort]) -> Sort | None:

@@ -21,16 +21,19 @@ _SYMBOLS = {
 }  # fmt: skip
 _GREEK = {
     "ε": "eps", "δ": "delta", "θ": "theta", "σ": "sigma", "γ": "gamma", "η": "eta", "μ": "mu",
+    "α": "alpha", "β": "beta", "λ": "lam",
 }  # fmt: skip
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 _STRING = re.compile(r"""("(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+')""")
+_COMMA = re.compile(r"\d,(?=\d)")
 
 # Spellings that have more than one reading, or none here, with what to write instead.
 _HABITS = (
     (r"(?<![\w.])(\d++(?:\.\d++)?+)(?![eE][+-]?\d) *(?!(?:if|else|for|in|and|or|not)\b)([^\W\d])",
      r"write the product with a star, as in \1*\2"),
     (r"(?:^|[-+*/(<>=,]) *\|", "for |H| write size(H), and for |x| write abs(x)"),
-    (r"[-=]=?>|→|⇒|⟹", "write implies(premise, conclusion)"),
+    (r"[-=]=?>|→|⇒|⟹|\bimplies\b(?! *\()|\bthen\b",
+     "write implies(premise, conclusion)"),
     (r"&&|\|\|", "write and, or"),
     (r"=<", "write <="),
     (r"(?<![<>=!])=(?!=)", "write == for equality"),
@@ -112,6 +115,10 @@ def read(text: str) -> tuple[ast.expr, Source]:
         raise too_deep from None
     except ValueError as error:
         raise LanguageError(f"the expression is not text: {error}") from None
+    if isinstance(tree, ast.Tuple) and not text.startswith("(") and (comma := _COMMA.search(bare)):
+        raise LanguageError(
+            "write a number without commas, as in 1000 or 0.5", text, comma.end() - 1
+        )
     if _depth(tree) > MAX_DEPTH:
         raise too_deep
     return tree, Source((text.encode(),))

@@ -254,7 +254,7 @@ class Argument:
     def _start(self, base: Line, n: Var) -> Term:
         if not base.text:
             return ZERO
-        said = self.reader.term(base.text.replace("==", "=").replace("=", "=="), self.board.scope)
+        said = self.reader.term(base.text, self.board.scope)
         match said:
             case Op(op="==", args=(x, Const() as start)) if x == n and start.sort == NAT:
                 return start

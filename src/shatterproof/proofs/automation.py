@@ -140,6 +140,7 @@ class Prover:
             yield self._by_parts(goal, context, depth)
             return
 
+        yield from across(partial(bridges.pinned, given=context.given))
         tails = [bridges.tails] * (bridges.HOEFFDING in context.axioms)
         yield from across(*tails * (curved and integrals.sides_with_totals(goal) < 2))
         if integrals.sides_with_totals(goal) == 2:
@@ -152,7 +153,7 @@ class Prover:
         everything = replace(context, named=(*cited, *reversed(context.known)))
         thorough = replace(reach, thorough=True)
         yield self.at_once(goal, near, replace(thorough, levels=1), LINEAR)
-        yield from across(bridges.unions, bridges.definitions)
+        yield from across(*[bridges.reminders] * (depth == 0), bridges.unions, bridges.definitions)
         yield self.at_once(goal, everything, thorough, LINEAR, MODELS)
         yield self.by_algebra(goal, everything, thorough)
         yield self.at_once(goal, everything, replace(thorough, levels=3), LINEAR)
@@ -213,6 +214,7 @@ class Prover:
             if (fact := self._opened(claim, inner, depth + 1)) is None:
                 return None
             facts.append(fact)
+            inner = replace(inner, known=(*inner.known, fact))
         near, reach = replace(near, named=(*facts, *near.named)), Reach(unfolds=context.unfolds)
         near = replace(near, known=context.known)
         if not bridge.laws and is_curved(goal) and not any(is_quantified(f.claim) for f in facts):

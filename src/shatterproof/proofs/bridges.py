@@ -1,12 +1,12 @@
 """The unwritten middle of a line: claims that, once proved, leave the rest to the laws."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
 from shatterproof.language.build import operation
 from shatterproof.language.sorts import INT, of
-from shatterproof.language.terms import Call, Fold, Op, Term, Var, conjuncts, walk
+from shatterproof.language.terms import Call, Const, Fold, Op, Term, Var, conjuncts, walk
 from shatterproof.proofs.patterns import event, match, open_subterms, parts, text
 from shatterproof.proofs.trusted import kernel
 from shatterproof.proofs.trusted.kernel import Fact
@@ -31,6 +31,18 @@ _MARKOV = {
     "a < f(x)": ("a*P <= M", "M <= a + (1 - a)*P"),
     "f(x) <= a": ("(1 - a)*P <= 1 - M", "a*(1 - P) <= M"),
     "f(x) < a": ("(1 - a)*P <= 1 - M", "a*(1 - P) <= M"),
+}
+_REMINDERS = {
+    "vc(K)": (
+        "{} <= domain(K)",
+        "shatters(K, {})",
+        "all(len(B) <= points(K) for B in subsets(domain(K)))",
+    ),
+    "growth(K, m)": ("{} <= domain(K)", "len({}) <= m"),
+    "len(traces(K, A))": (
+        "all(T <= A for T in traces(K, A))",
+        "len(traces(K, A)) <= len(subsets(A))",
+    ),
 }
 
 
@@ -90,6 +102,25 @@ def definitions(goal: Term) -> Iterator[Bridge]:
                 sides[i] = unfolded(side)
                 yield Bridge((operation(goal.op, *sides),), (law,))
                 return
+
+
+def pinned(goal: Term, given: Sequence[Fact]) -> Iterator[Bridge]:
+    """Where a variable is known to be 4, the goal at 4, which can often be computed."""
+    for known in (part for fact in given for part in conjuncts(fact.claim)):
+        match known:
+            case Op(op="==", args=(Var() as x, Const() as c) | (Const() as c, Var() as x)):
+                if x.name in goal.free:
+                    yield Bridge((normal(goal, {x.name: c}),), (kernel.replaced(goal, x, c),))
+
+
+def reminders(goal: Term) -> Iterator[Bridge]:
+    """What goes without saying about shattering. It is proved anew where it is used."""
+    for term in open_subterms(goal):
+        for about, claims in _REMINDERS.items():
+            if letters := match(parts(about)[0], term):
+                assert isinstance(term, Call)
+                laws = [kernel.unfold(term)] if term.definition.body else []
+                yield Bridge(tuple(instance(each, letters) for each in claims), tuple(laws))
 
 
 def unions(goal: Term) -> Iterator[Bridge]:

@@ -206,6 +206,8 @@ class _File:
         for i, line in enumerate(declarations):
             with at_line(line.number):
                 variables = declare(", ".join(each.text for each in declarations[: i + 1]))
+        if variables is None and any(line.kind == "let" for line in header):
+            raise ProofError(header[0].number, "a header with `let` needs a `for` line first")
         if variables is None:
             with at_line(header[-1].number):
                 given = [p for line in header if line.kind == "given" for p in split(line.text)]

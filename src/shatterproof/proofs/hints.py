@@ -20,8 +20,12 @@ from shatterproof.proofs.trusted.laws import CITED, LAWS
 from shatterproof.proofs.trusted.normal import normal
 from shatterproof.values.errors import InputError, ShatterproofError
 
-_ALIASES = {"hoeffding": HOEFFDING, "binomial theorem": "binomial-theorem"}
-# Reasons that a reader may like to see, and that the checker finds by itself.
+_ALIASES = {
+    "hoeffding": HOEFFDING,
+    "binomial theorem": "binomial-theorem",
+    **dict.fromkeys(("induction hypothesis", "inductive hypothesis", "ih"), "induction"),
+}
+# Reasons that a reader may like to see, and that the checker finds by itself. So is any phrase.
 _REMARKS = {
     "algebra", "arithmetic", "assumption", "given", "hypothesis", "hypotheses", "definition",
     "linearity", "monotonicity", "markov", "cases", "above", *(name.lower() for name in LAWS),
@@ -53,13 +57,14 @@ class Sources:
             if (lemma := self.lemmas[name]) is None:
                 raise Forbidden(f"{name} is not stated in a form that proofs can use")
             return [Citation(lemma.clause, partial(kernel.cite, lemma))]
-        if name not in self.ids or name in _ALIASES:
+        if name not in self.ids:
+            return None
+        theorems = self.proved(name) if self.allows(name) else ()
+        if not theorems and name in _REMARKS:  # `by markov` is harmless without that theorem
             return None
         if not self.allows(name):
-            if name in _REMARKS:  # `by markov` is harmless where that theorem is ruled out
-                return None
             raise Forbidden(f"{name} may not be cited here")
-        if not (theorems := self.proved(name)):
+        if not theorems:
             raise Forbidden(f"{name} cannot be cited: it has no proof that checks without this one")
         return [Citation(t.clause, partial(kernel.cite, t, name=name)) for t in theorems]
 
@@ -73,6 +78,8 @@ def context_of(hints: Sequence[str], board: Board, sources: Sources, reader: Rea
         if not found:
             raise InputError("after `by` come names, as in `by bound, sauer(m=2*m)`")
         name, values = found[1].strip('"'), split(found[2]) if found[2] else []
+        if name not in (*board.names, *sources.lemmas):
+            name = _plain(name, sources)
         if name in board.names and not values:
             context = replace(context, named=(*context.named, board.names[name]))
         elif (citations := sources.citations(name)) is not None:
@@ -87,19 +94,24 @@ def context_of(hints: Sequence[str], board: Board, sources: Sources, reader: Rea
     return context
 
 
+def _plain(phrase: str, sources: Sources) -> str:
+    """The name in "the induction hypothesis" or "Sauer's lemma"."""
+    word = re.sub(r"^(the |definition of )+|('s)? (inequality|lemma)$", "", phrase.lower())
+    word = _ALIASES.get(word, word)
+    return word if word in (*sources.ids, *CITED, *_REMARKS, "induction") else phrase
+
+
 def _with_word(
     context: Context, name: str, board: Board, sources: Sources, reader: Reader
 ) -> Context:
     """A cited result, a definition, or a remark."""
-    word = re.sub(r"^(the |definition of )+|'s inequality$", "", name.lower())
-    word = _ALIASES.get(word, word)
-    if word in CITED:
-        if word not in context.axioms:
+    if name in CITED:
+        if name not in context.axioms:
             raise Forbidden(f"{name} may not be cited here")
-        return replace(context, announced=context.announced | {word})
+        return replace(context, announced=context.announced | {name})
     if isinstance(definition := reader.namespace.get(name.rpartition(" ")[2]), Definition):
         return replace(context, unfolds=context.unfolds | {definition.name})
-    if word in _REMARKS or name in board.scope:
+    if name in _REMARKS or name in board.scope or " " in name:
         return context
     nearest = suggest(
         name, [*board.names, *sources.lemmas, *sources.ids, *CITED, *reader.namespace]

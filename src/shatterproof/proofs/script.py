@@ -14,30 +14,33 @@ MAX_LINES = 400  # not counting comments and blank lines
 MAX_NESTING = 10
 
 _NAME = r"[^\W\d]\w*"
-_RELATION = re.compile(r"(<=|>=|==|<|>|=)\s*(.*)")
-_CONTINUES = re.compile(r"(and|or|by|with)\b|[+*/|&]|- ")
+_RELATION = re.compile(r"(<=|>=|==|<|>|=(?!>))\s*(.*)")
+_LONE_EQUALS = re.compile(r"(?<![<>=!])=(?![=>])")
+_CONTINUES = re.compile(r"(and|or|by|with)\b|[+*/&]")
+_MAY_CONTINUE = ("- ", "|")  # a line may also begin so: it continues one only if it is indented
 _UNFINISHED = re.compile(r"(\b(and|or|by|with)|[-+*/,=<>|&])$")
 _FORMS = {
     "theorem": r"theorem (?P<text>\S+)",
     "lemma": rf"lemma (?P<text>{_NAME}) ?:",
     "clause": r"clause\b ?\"?(?P<text>[^\"]*?)\"? ?:",
     "each": r"for (?:each |all )?(?P<text>.*\S) ?:",
-    "for": r"for (?P<text>.*)",
-    "given": r"given (?P<text>.*)",
-    "show": r"show (?P<text>.*)",
+    "for": r"for:? (?P<text>.*)",
+    "given": r"given:? (?P<text>.*)",
+    "show": r"show:? (?P<text>.*)",
     "let": r"let (?P<text>.*)",
     "take": r"take (?P<text>.*)",
     "suppose": r"(?:suppose|if) (?P<text>.*\S) ?:",
     "case": r"case (?P<text>.*\S) ?:",
     "otherwise": r"(?:otherwise|else)(?P<text>) ?:",
     "induction": r"induction on (?P<text>[^:]*):?",
-    "base": r"base\b ?(?P<text>[^:]*):",
-    "step": r"step(?P<text>) ?:",
+    "base": r"base\b(?: case)? ?(?P<text>[^:]*):",
+    "step": r"(?:inducti(?:on|ve) )?step(?P<text>) ?:",
     "gap": r"gap (?P<text>[^-+*/<>=].*)",
-    "qed": r"qed(?P<text>)",
-    "claim": r"(?:(?:have|so|hence|then|thus) )?(?P<text>.+)",
+    "qed": r"(?:qed|∎|□)(?P<text>)",
+    "claim": r"(?:(?:have|so|hence|then|thus|therefore|=>),? )?(?P<text>.+)",
 }
 _BLOCKS = ("lemma", "clause", "each", "suppose", "case", "otherwise", "base", "step")
+_NO_TERMS = ("theorem", "clause", "let")
 _UNFINISHED_FORMS = {
     "assume": "a proof cannot assume anything: hypotheses go after `given`, in the header, and "
     "`suppose CONDITION:` opens a block",
@@ -90,6 +93,8 @@ def read_script(text: str) -> list[Line]:
         while indent <= blocks[-1][0]:
             blocks.pop()
         siblings = blocks[-1][1]
+        if line.name in ("base", "step") and any(s.kind == "induction" for s in siblings):
+            line = Line(number, line.name, "", written, block=[replace(line, name="")])
         if line.kind != "link":
             siblings.append(line)
         elif siblings and siblings[-1].kind == "claim":
@@ -111,37 +116,46 @@ def _logical_lines(text: str) -> Iterator[tuple[int, int, str]]:
     number, indent, joined, depth = 0, 0, "", 0
     for i, raw in enumerate(re.split(r"\r\n?|\n", text.removeprefix("\ufeff")), 1):
         raw = raw.partition("#")[0].expandtabs(4)
-        if not (line := " ".join(normalise(raw).split())):
+        line, margin = " ".join(normalise(raw).split()), len(raw) - len(raw.lstrip())
+        if line.lower().rstrip(".:") in ("", "proof"):
             continue
-        if joined and (depth > 0 or _CONTINUES.match(line) or _UNFINISHED.search(joined[-6:])):
+        hangs = margin + bool(_RELATION.match(joined)) > indent and not joined.endswith(":")
+        continues = _CONTINUES.match(line) or (hangs and line.startswith(_MAY_CONTINUE))
+        if joined and (depth > 0 or continues or _UNFINISHED.search(joined[-6:])):
             joined += f" {line}"
         else:
             if joined:
                 yield number, indent, joined
-            number, indent, joined, depth = i, len(raw) - len(raw.lstrip()), line, 0
+            number, indent, joined, depth = i, margin, line, 0
         depth += sum(map(line.count, "([{")) - sum(map(line.count, ")]}"))
     if joined:
         yield number, indent, joined
 
 
 def _line(number: int, written: str) -> Line:
-    rest, *hinted = re.split(r"\bby\b", written, maxsplit=1)
+    rest, *hinted = re.split(r"\b[Bb]y\b", written.removesuffix("."), maxsplit=1)
     hints = tuple(split(hinted[0])) if hinted else ()
     if not all(hints):
         raise ProofError(number, "a name is missing after `by`")
     line = Line(number, "link", "", written, hints=hints)
     rest = rest.strip()
     if link := _RELATION.fullmatch(rest):
-        return replace(line, text=link[2], relation="==" if link[1] == "=" else link[1])
-    if named := re.fullmatch(rf"(?:have )?({_NAME}) ?: ?(.+)", rest):
+        return replace(line, text=_equations(link[2]), relation="==" if link[1] == "=" else link[1])
+    if named := re.fullmatch(rf"(?:have )?(?!(?i:for|given|show):)({_NAME}) ?: ?(.+)", rest):
         line, rest = replace(line, name=named[1]), named[2]
     for kind, form in _FORMS.items():
-        if found := re.fullmatch(form, rest):
+        if found := re.fullmatch(form, rest, re.IGNORECASE):
             word = rest.partition(" ")[0]
             if kind == "claim" and (advice := _UNFINISHED_FORMS.get(word.partition("(")[0])):
                 raise ProofError(number, advice)
-            return replace(line, kind=kind, text=found["text"].strip())
+            text = found["text"].strip()
+            return replace(line, kind=kind, text=text if kind in _NO_TERMS else _equations(text))
     raise ProofError(number, "`by` follows the line that it justifies")
+
+
+def _equations(text: str) -> str:
+    """On a blackboard, = compares."""
+    return _LONE_EQUALS.sub("==", text)
 
 
 def split(text: str) -> list[str]:

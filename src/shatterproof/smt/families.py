@@ -17,7 +17,7 @@ from shatterproof.smt.encoder import Encoder
 from shatterproof.smt.formulas import Unsupported
 from shatterproof.smt.polynomials import DEPENDENCE, dimension_bound
 from shatterproof.smt.solver import Answer, Model, Solver, is_linear
-from shatterproof.values.errors import InputError, OutOfReach, Undecided, Undefined
+from shatterproof.values.errors import InputError, OutOfReach, TooLarge, Undecided, Undefined
 from shatterproof.values.work import announce, cite, metered, steps_left
 
 MAX_DIMENSION = 8
@@ -216,7 +216,7 @@ def _decided(answer: Answer) -> Shattering | None:
 def growth(family: Family, m: int) -> int:
     """The most labellings that the family gives to m real points."""
     if m > MAX_DIMENSION:
-        raise InputError(f"the growth function of a family is computed up to m = {MAX_DIMENSION}")
+        raise TooLarge(f"the growth function of a family is computed up to m = {MAX_DIMENSION}")
     questions, best = _Questions(family), 1
     points, ordered = questions.unknown_points(m, distinct=True)
     while best < 2**m:

@@ -195,8 +195,10 @@ def total(parts: Iterable[Any]) -> Any:
 
 def times(a: Any, b: Any) -> Any:
     for known, other in ((a, b), (b, a)):
-        if isinstance(known, int) and known in (0, 1):
-            return other if known else 0
+        if isinstance(known, int) and known == 1:
+            return other
+        if isinstance(known, int) and known == 0 and not _may_be_infinite(other):
+            return 0
     if cases := _by_cases(numbers.multiply, [a, b]):
         return select(cases)
     for few, other in ((a, b), (b, a)):  # a choice of constants keeps the product linear

@@ -103,6 +103,14 @@ def multiply(x: Form, y: Form) -> Form:
     return add(*(_term(c * d, [*a, *b]) for a, c in x for b, d in y))
 
 
+def ratio(x: Form, y: Form) -> Fraction | None:
+    """x / y, if x is y times a rational, as ln 1000 is 3 ln 10."""
+    spend(len(x))
+    top, bottom = dict(x), dict(y)
+    ratios = {top[m] / bottom[m] for m in top} if top.keys() == bottom.keys() else set()
+    return ratios.pop() if len(ratios) == 1 else None
+
+
 def power(x: Form, q: Fraction) -> Form:
     """x**q, for x above 0."""
     spend(20)

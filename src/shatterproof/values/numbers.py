@@ -184,6 +184,9 @@ def divide(a: Number, b: Number) -> Number:
         return _tidy(Fraction(a, b))
     if sign(b) == 0:
         raise Undefined("division by zero")
+    both = isinstance(a, Irrational) and isinstance(b, Irrational)
+    if both and (q := forms.ratio(_form(a), _form(b))):
+        return _tidy(q)
     return multiply(a, power(b, -1))
 
 

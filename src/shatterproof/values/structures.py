@@ -42,7 +42,10 @@ class Structure(ABC):
         if self.domain is domain or self.domain.points == domain.points:
             return self
         if self.domain != domain:
-            raise InputError(f"two domains are mixed here: {domain} and {self.domain}")
+            raise InputError(
+                f"two domains are mixed here: {domain} and {self.domain}; to match a size, write "
+                "as in intervals(points(H))"
+            )
         return self._relisted(domain)
 
     def __eq__(self, other: object) -> bool:

@@ -11,7 +11,7 @@ from shatterproof.language.sorts import BOOL, FAMILY, SOME_POINT, Sort, of
 from shatterproof.smt import families
 from shatterproof.smt.families import Family
 from shatterproof.values.domain import ordered
-from shatterproof.values.errors import InputError
+from shatterproof.values.errors import InputError, TooLarge, Undefined
 from shatterproof.values.structures import Class
 from shatterproof.vocabulary import arithmetic, shattering
 
@@ -40,7 +40,7 @@ discs = family("x, y", "a, b, r", "(x - a)**2 + (y - b)**2 <= r**2")
 def real_interval_unions(k: Nat) -> Family:
     """The unions of k closed intervals of the real line."""
     if not 1 <= k <= 4:
-        raise InputError("real_interval_unions takes from 1 to 4 intervals")
+        raise (TooLarge if k else Undefined)("real_interval_unions takes from 1 to 4 intervals")
     parameters = ", ".join(f"a{i}, b{i}" for i in range(k))
     union: Family = family("x", parameters, " or ".join(f"a{i} <= x <= b{i}" for i in range(k)))
     return union

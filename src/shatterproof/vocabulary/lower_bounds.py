@@ -1,5 +1,7 @@
 """What no learner can do. A learner here may be randomised, and may output any labelling."""
 
+from collections.abc import Set
+
 from shatterproof.fast import learning as fast
 from shatterproof.fast import minimax, pairs
 from shatterproof.language.notation import E, Hypothesis, Nat, Pr, Real, Subset, prod
@@ -72,7 +74,7 @@ def majority_error(p: Real, m: Nat) -> Real:
 
 
 @builtin()
-def paired(k: Nat, gamma: Real, A: Subset) -> Dist:
+def paired(k: Nat, gamma: Real, A: Set[int]) -> Dist:
     """On 2k points: of 2i - 1 and 2i, the first is the heavier, by gamma, if i is in A."""
     return Dist(
         {

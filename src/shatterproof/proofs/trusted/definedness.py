@@ -6,15 +6,14 @@ no law says anything. A term that meets its obligations has the value that the i
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cache
 
 from shatterproof.language.build import operation
-from shatterproof.language.definitions import Definition
 from shatterproof.language.sorts import LABELLED, NAT, POINT, STRUCTURES, of
-from shatterproof.language.terms import TRUE, Call, Const, Fold, Op, Term, walk
+from shatterproof.language.terms import TRUE, Call, Const, Fold, Op, Term
 from shatterproof.proofs.trusted.normal import (
     FALSE,
     is_call,
+    is_recursive,
     nonempty,
     quantified,
     remembered,
@@ -23,7 +22,6 @@ from shatterproof.proofs.trusted.normal import (
 )
 from shatterproof.proofs.trusted.schemas import instance
 from shatterproof.proofs.trusted.translation import sort_name, translate
-from shatterproof.values.numbers import Infinity
 
 # When these functions of a, b, c are defined, given that their arguments are and share a domain.
 # Any other function is defined where its body is; one without a body is never known to be.
@@ -31,6 +29,7 @@ DEFINED_WHEN = {
     **dict.fromkeys(("exp", "floor", "ceil", "binom", "factorial", "len", "range"), "True"),
     **dict.fromkeys(("domain", "points", "subsets", "labelled", "samples", "signs"), "True"),
     **dict.fromkeys(("traces", "shatters", "vc", "growth", "ldim", "tv", "losses"), "True"),
+    **dict.fromkeys(("label", "label_dist"), "True"),
     **dict.fromkeys(("histogram", "sample_error"), "len(a) > 0"),
     **dict.fromkeys(("rademacher", "rademacher_abs", "erm"), "len(b) > 0"),
     **dict.fromkeys(("rep", "rep_one_sided"), "len(c) > 0"),
@@ -58,7 +57,7 @@ def obligations(term: Term) -> tuple[Obligation, ...]:
 
 
 def _obligations(term: Term) -> Iterator[Obligation]:
-    if value(term) is not None and not isinstance(value(term), Infinity):
+    if value(term) is not None:
         return
     if isinstance(term, Fold):
         (b,) = term.binders
@@ -80,15 +79,6 @@ def _of_body(call: Call) -> tuple[Obligation, ...]:
         if call.sort.is_number or sort_name(body.sort) == sort_name(call.sort):
             return obligations(body)
     return (Obligation(FALSE, call, FALSE),)
-
-
-@cache
-def is_recursive(definition: Definition, reading: frozenset[Definition] = frozenset()) -> bool:
-    """Such a definition may never end, and then its equation would be a contradiction."""
-    inside = walk(definition.body) if definition.body else ()
-    return definition in reading or any(
-        is_recursive(t.definition, reading | {definition}) for t in inside if isinstance(t, Call)
-    )
 
 
 def _guard(term: Term, i: int) -> Term:
@@ -150,8 +140,6 @@ def _argument_checks(call: Call) -> Iterator[Term]:
     for sort, arg in pairs:
         if sort == NAT and arg.sort != NAT:
             yield instance("a >= 0", {"a": arg})
-        if arg.sort.kind == "Family":
-            yield FALSE
         if not homes or arg is homes[0] or call.definition.new_domain:
             continue
         if sort == of("Set"):

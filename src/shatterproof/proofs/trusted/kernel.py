@@ -14,13 +14,14 @@ from shatterproof.language.build import constant, operation
 from shatterproof.language.sorts import LABELLED, NAT, STRUCTURES, Variable, of, with_points
 from shatterproof.language.statements import Clause
 from shatterproof.language.terms import SHARED_DOMAIN, Call, Fold, Term, Var, conjuncts
-from shatterproof.proofs.trusted.definedness import DEFINED_WHEN, is_recursive, obligations
+from shatterproof.proofs.trusted.definedness import DEFINED_WHEN, obligations
 from shatterproof.proofs.trusted.laws import CITED, LAWS, fits
 from shatterproof.proofs.trusted.normal import (
     FALSE,
     Unsupported,
     conjunction,
     is_call,
+    is_recursive,
     member,
     normal,
     quantified,
@@ -153,6 +154,12 @@ def discharge(p: Term, fact: Fact) -> Fact:
     """From q under the hypothesis p: implies(p, q)."""
     p = normal(p)
     return _derived(operation("implies", p, fact.claim), fact, drops=[_hypothesis(p)])
+
+
+def replaced(p: Term, x: Var, t: Term) -> Fact:
+    """If x == t, then p holds just if it does with t put for x."""
+    both = operation("==", p, normal(p, {x.name: t}))
+    return _derived(normal(operation("implies", operation("==", x, t), both)))
 
 
 def generalise(x: Var, source: Term, fact: Fact) -> Fact:

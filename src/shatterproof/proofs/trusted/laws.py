@@ -277,6 +277,11 @@ def _probability() -> list[Law]:
             " == 1 - (1 - Pr(p(x) for x in D))**m)"),
         Law("one draw", "E(E(f(x) for x in S) for S in samples(D, m))",
             "implies(m >= 1, E(E(f(x) for x in S) for S in samples(D, m)) == E(f(x) for x in D))"),
+        Law("labelled draws", "label(S, A)",
+            "implies(A <= domain(S), domain(label(S, A)) == labelled(domain(S))"
+            " and len(label(S, A)) == len(S))"),
+        Law("labelled distribution", "label_dist(D, A)",
+            "implies(A <= domain(D), domain(label_dist(D, A)) == labelled(domain(D)))"),
         Law("histogram", "histogram(S)", "implies(len(S) > 0, domain(histogram(S)) == domain(S))"),
         Law("mass under a histogram", "histogram(S)(A)",
             "implies(len(S) > 0 and A <= domain(S), histogram(S)(A) == Pr(x in A for x in S))"),

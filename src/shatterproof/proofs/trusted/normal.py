@@ -7,19 +7,44 @@ Terms are rebuilt by the language's own sort rules, so putting m - 1 for m canno
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from fractions import Fraction
-from functools import reduce, wraps
+from functools import cache, reduce, wraps
 from typing import Any, TypeVar
 
 from shatterproof.language import build
 from shatterproof.language.build import constant, operation
+from shatterproof.language.definitions import Definition
 from shatterproof.language.interpreter import Interpreter
 from shatterproof.language.operators import ARITHMETIC
 from shatterproof.language.primitives import LEN, LITERALS, RANGE
 from shatterproof.language.render import render
-from shatterproof.language.sorts import BOOL, NOTHING, POINT, Sort, of
-from shatterproof.language.terms import TRUE, Binder, Call, Const, Fold, Op, Term, Var, fresh
+from shatterproof.language.sorts import (
+    BOOL,
+    INT,
+    LABELLED,
+    NAT,
+    NOTHING,
+    POINT,
+    REAL,
+    STRUCTURES,
+    Sort,
+    join,
+    of,
+)
+from shatterproof.language.terms import (
+    SHARED_DOMAIN,
+    TRUE,
+    Binder,
+    Call,
+    Const,
+    Fold,
+    Op,
+    Term,
+    Var,
+    fresh,
+    walk,
+)
 from shatterproof.values.errors import ShatterproofError
-from shatterproof.values.numbers import Irrational
+from shatterproof.values.numbers import Infinity, Irrational
 from shatterproof.values.structures import Class
 from shatterproof.values.work import metered
 from shatterproof.vocabulary import arithmetic, sets
@@ -29,6 +54,7 @@ FALSE, ZERO, ONE = constant(False), constant(0), constant(1)
 _EVALUATION_STEPS = 200_000
 _E: Any = arithmetic.e
 _REMEMBERED = 200_000
+_OURS = ("shatterproof.vocabulary.", "shatterproof.language.definitions")
 
 
 class Unsupported(ShatterproofError):
@@ -96,13 +122,20 @@ def _rebuilt(term: Term, values: Mapping[str, Term]) -> Term:
                 found = _operation(term, [normal(arg, values) for arg in term.args])
     except build.SortError as error:
         raise Unsupported(str(error)) from None
-    # Points that are not known to be integers may only be counted, inside a class or a set.
-    leaks = found.sort.parts and not _foreign(found.sort)
-    if (found.sort.kind == "Point" and _foreign(found.sort)) or (
-        leaks and any(_foreign(child.sort) for child in found.children)
-    ):
-        raise Unsupported(f"{render(term)} involves points that need not be those of 1..n")
+    if found.sort.kind == "Family" or _has_odd_points(found):
+        raise Unsupported(f"{render(term)[:80]} involves points that need not be those of 1..n")
     return found
+
+
+def _has_odd_points(term: Term) -> bool:
+    """Points are integers, or labelled ones. Foreign ones may only be counted, inside a set."""
+    sort = term.sort
+    point = sort.parts[0] if sort.kind in STRUCTURES else POINT
+    if point not in (NAT, INT, LABELLED) and point.kind not in ("Point", "Sample"):
+        return True
+    if _foreign(sort):
+        return sort.kind == "Point"
+    return bool(sort.parts) and any(_foreign(child.sort) for child in term.children)
 
 
 def _foreign(sort: Sort) -> bool:
@@ -123,18 +156,81 @@ def _call(term: Call, args: list[Term]) -> Term:
         return build.call(RANGE, [ZERO, *args])
     if definition is arithmetic.log2:
         return normal(unfolded(replace(term, args=tuple(args))))
-    if is_call(term, "Function") and [arg.sort.kind for arg in args] == ["Function"]:
+    if is_call(term, *STRUCTURES):
+        return _literal(term, args)
+    found = build.call(definition, args)
+    assert isinstance(found, Call)
+    _check_meaning(found.definition)
+    for parameter, arg in zip(found.definition.parameters, found.args, strict=True):
+        _widened(parameter.sort, arg.sort)
+    return replace(found, sort=_widened(found.definition.result, found.sort))
+
+
+def _literal(term: Call, args: list[Term]) -> Term:
+    """Rows and lists depend on the order of a domain, which == ignores. Sets do not."""
+    name, content, members = term.definition.name, args[0].sort, args[0].sort.member or NOTHING
+    if len(args) == 1 and content.kind == name:
         return args[0]
-    members = args[0].sort.member if len(args) == 2 else None
-    if is_call(term, "Class") and members and members.kind == "Set":
-        return Call(of("Class", members.parts[0]), LITERALS[Class], tuple(args))
-    return build.call(definition, args)
+    are_functions = content.kind == "Class" or members.kind == "Function"
+    if len(args) == 1 and name == "Functions" and are_functions:
+        return build.call(term.definition, args)
+    if name == "Class" and members.kind == "Set" and [a.sort.kind for a in args[1:]] == ["Set"]:
+        sort = of("Class", join(members.parts[0], args[1].sort.parts[0]) or REAL)
+        return Call(_widened(of("Class"), sort), LITERALS[Class], tuple(args))
+    raise Unsupported(f"proofs cannot use {render(term)[:40]}; they know Class(SETS, POINTS)")
+
+
+def _widened(declared: Sort, actual: Sort) -> Sort:
+    """A definition may compute with its points: they must be whole, and may come out negative."""
+    if declared == POINT and actual.mentions("Real"):
+        raise Unsupported("in a proof, a point is a whole number")
+    if declared == POINT:
+        return POINT if actual in (NAT, INT) else actual
+    if declared.kind != actual.kind:
+        return actual
+    return replace(actual, parts=tuple(map(_widened, declared.parts, actual.parts)))
+
+
+@cache
+def _check_meaning(definition: Definition) -> None:
+    """Refuse a function whose values, which the interpreter gives, might contradict the laws."""
+    if definition.__module__.startswith(_OURS):
+        inside = (t for d in _reached(definition) if d.body for t in walk(d.body))
+        if any(isinstance(t, Const) and isinstance(t.value, Infinity) for t in inside):
+            raise Unsupported(f"proofs cannot tell when {definition.name} has a finite value")
+    elif definition.body is None or is_recursive(definition):
+        raise Unsupported(f"proofs cannot use {definition.name}: it is recursive, or plain Python")
+    else:
+        normal(definition.body)
+
+
+def _reached(*definitions: Definition) -> set[Definition]:
+    """These, and those that they call, however deep."""
+    found, waiting = set(definitions), list(definitions)
+    while waiting:
+        new = _called_by(waiting.pop()) - found
+        found |= new
+        waiting += new
+    return found
+
+
+def _called_by(definition: Definition) -> set[Definition]:
+    inside = walk(definition.body) if definition.body else ()
+    return {term.definition for term in inside if isinstance(term, Call)}
+
+
+@cache
+def is_recursive(definition: Definition) -> bool:
+    """Such a definition may never end, and then its equation would be a contradiction."""
+    return any(d in _reached(*_called_by(d)) for d in _reached(definition))
 
 
 def unfolded(call: Call) -> Term:
     """The body of a call's definition, with the arguments put in."""
     if call.definition.body is None:
         raise Unsupported(f"{call.definition.name} has no body in the language")
+    if SHARED_DOMAIN in call.definition.body.free:  # there, it is not the domain of the clause
+        raise Unsupported(f"{call.definition.name} has a literal without a domain")
     return normal(call.definition.body, dict(zip(call.definition.names, call.args, strict=True)))
 
 
@@ -161,10 +257,12 @@ def _operation(term: Op, args: list[Term]) -> Term:
         case "tuple", [Op(op="index", args=(pair, _)), _] if len(pair.sort.parts) == 2:
             if args == [operation("index", pair, i) for i in (ZERO, ONE)]:
                 return pair
-        case "table" | "slice", _:
+        case ("table" | "slice", _) | ("tuple", []):
             raise Unsupported(f"proofs cannot use {render(term)[:40]}")
     found = operation("apply" if op == "mass" else op, *args)
-    literal = op in ARITHMETIC and all(isinstance(arg, Const) for arg in args)
+    literal = (
+        op in ARITHMETIC and found.sort != BOOL and all(isinstance(arg, Const) for arg in args)
+    )
     return constant(value(found)) if literal and isinstance(value(found), int | Fraction) else found
 
 
@@ -233,7 +331,4 @@ def is_call(term: Term, *names: str) -> bool:
     """Whether the term calls a function of the language or of the vocabulary with such a name."""
     if not (isinstance(term, Call) and term.definition.name in names):
         return False
-    return term.definition.__module__.startswith(("shatterproof.vocabulary.", _LANGUAGE))
-
-
-_LANGUAGE = "shatterproof.language.definitions"
+    return term.definition.__module__.startswith(_OURS)
