@@ -40,7 +40,7 @@ def test_every_sort_in_a_witness(command):
         (["1/m > 0"], 3, "unknown"),
         (["m*kl(P, Q) >= 0"], 3, "unknown"),
         (["x^2 >= x"], 1, "refuted"),
-        (["growth(real_thresholds, m) <= m + 1", "--range", "m=8..9"], 0, "exhausted"),
+        (["growth(real_thresholds, m) <= m + 1", "--range", "m=9..10"], 3, "unknown"),
         (["-m <= 0"], 0, "exhausted"),
         (["growth(H, m) <= m + 1", "--let", "H=thresholds(6)"], 0, "exhausted"),
         (["shatters(H, A)", "--let", "H={{1}, {2}, {1, 2}}"], 1, "refuted"),

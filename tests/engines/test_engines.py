@@ -180,7 +180,7 @@ def test_each_case_of_a_scope_is_counted_once():
         ("shatters(H, set(range(1, m)))", False, False),
         ("shatters(H, {len(h) for h in H})", False, False),
         ("[x for x in domain(H)][0] in A", False, False),
-        ("growth(H, 1) > x", True, False),
+        ("growth(H, 1) > x and x in A", True, False),
         ("any(binom(x, 2) > 0 for h in H for x in h)", False, False),
     ],
 )

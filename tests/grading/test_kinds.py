@@ -82,7 +82,7 @@ def test_any_right_answer_earns_the_marks(marked, id, block, drawn):
         ("k-subsets", "d = 5\nA = {1, 2}", {"n": 7, "k": 5}, 1, "leave all the points"),
         ("parities", "d = 3\nA = {(1,0,0), (0,1,0), (1,1,0)}", {}, 1, "no hypothesis picks"),
         ("least-m", "m = 1300", {"c": 20}, 0, "Round up"),
-        ("least-m", "m = 1,301", {"c": 20}, 0, "must be an exact number"),
+        ("least-m", "m = 1,301", {"c": 20}, 0, "write a number without commas"),
         ("rademacher", "R = 47/80", {}, 1, "labels -1 and 1"),
         ("rademacher", "R = 39/80", {}, 1, "no absolute value"),
         ("rademacher", "R = 0.294", {}, 0, "R is 47/160, not 147/500"),

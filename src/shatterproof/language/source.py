@@ -26,10 +26,11 @@ _GREEK = {
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 _STRING = re.compile(r"""("(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+')""")
 _COMMA = re.compile(r"\d,(?=\d)")
+_WORDS = r"(?:if|else|for|in|and|or|not|implies|then)\b"  # these may follow a number
 
 # Spellings that have more than one reading, or none here, with what to write instead.
 _HABITS = (
-    (r"(?<![\w.])(\d++(?:\.\d++)?+)(?![eE][+-]?\d) *(?!(?:if|else|for|in|and|or|not)\b)([^\W\d])",
+    (rf"(?<![\w.])(\d++(?:\.\d++)?+)(?![eE][+-]?\d) *(?!{_WORDS})([^\W\d])",
      r"write the product with a star, as in \1*\2"),
     (r"(?:^|[-+*/(<>=,]) *\|", "for |H| write size(H), and for |x| write abs(x)"),
     (r"[-=]=?>|→|⇒|⟹|\bimplies\b(?! *\()|\bthen\b",
@@ -41,7 +42,7 @@ _HABITS = (
     (r"√", "write sqrt(x)"),
     (r"\\\w+", "this looks like LaTeX; write it as in sqrt(2*ln(n)/m)"),
     (r"[“”‘’]", "write straight quotes"),
-    (r"\) *(?!(?:if|else|for|in|and|or|not)\b)\w", "write the product with a star"),
+    (rf"\) *(?!{_WORDS})\w", "write the product with a star"),
 )  # fmt: skip
 
 

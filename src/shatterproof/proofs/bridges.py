@@ -35,13 +35,16 @@ _MARKOV = {
 _REMINDERS = {
     "vc(K)": (
         "{} <= domain(K)",
+        "{} in traces(K, {})",
+        "all(T == {} for T in subsets({}))",
         "shatters(K, {})",
-        "all(len(B) <= points(K) for B in subsets(domain(K)))",
+        "all(len(B) <= len(domain(K)) for B in subsets(domain(K)))",
     ),
     "growth(K, m)": ("{} <= domain(K)", "len({}) <= m"),
     "len(traces(K, A))": (
         "all(T <= A for T in traces(K, A))",
         "len(traces(K, A)) <= len(subsets(A))",
+        "implies(shatters(K, A), len(subsets(A)) <= len(traces(K, A)))",
     ),
 }
 

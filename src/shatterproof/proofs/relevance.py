@@ -40,7 +40,7 @@ _GROWING = {
     "last factor", "averaging", "size of a faithful image", "union bound", "counting",
     "sum and sum commute", "sum and E commute", "E and sum commute", "E and E commute",
     "sign of sum", "sign of E", "masses", "size of a subset", "sum is monotone", "E is monotone",
-    "complement", "powers of a product",
+    "powers of a product",
 }  # fmt: skip
 # These are seldom needed and slow z3 down, so they wait for a thorough attempt.
 _SELDOM = {
