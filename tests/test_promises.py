@@ -14,7 +14,7 @@ import pytest
 import typer
 
 import shatterproof
-from shatterproof import strategies
+from shatterproof import grading, strategies
 from shatterproof.cli import app
 from shatterproof.language.definitions import Definition
 from shatterproof.language.sorts import RANGES
@@ -37,7 +37,7 @@ RUNS = [
 
 def python_names():
     """Each name, and each parameter with its position and whether it may be left out."""
-    for module in (shatterproof, strategies):
+    for module in (shatterproof, strategies, grading):
         for name in module.__all__:
             value, path = getattr(module, name), f"{module.__name__}.{name}"
             yield path
@@ -101,13 +101,14 @@ def test_the_attributes_of_results():
     assert {"engine", "outcome", "scope", "cases"} <= {f.name for f in fields(result.evidence[0])}
     reading = shatterproof.read(ROOT / "examples/data/example2.csv")
     assert (len(reading.value), type(reading.how)) == (6, str)
+    assert {"question", "part", "status", "reason"} <= {f.name for f in fields(grading.Mark)}
 
 
 def test_the_vocabulary_is_importable_and_the_reference_lists_the_rest():
     page = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
     assert set(NAMESPACE) <= set(shatterproof.__all__)
     flags = {entry.split()[-1] for entry in commands() if "--" in entry}
-    names = {*shatterproof.__all__, *strategies.__all__, *flags}
+    names = {*shatterproof.__all__, *strategies.__all__, *grading.__all__, *flags}
     assert sorted(name for name in names if name not in page) == []
 
 
