@@ -147,6 +147,7 @@ def test_a_zip_of_a_plain_folder(course):
     "text",
     [
         "ada\nbob\n",
+        "```csv\nid,name\nada,Ada\nbob,Bob\n```\n",
         "\ufeffID\r\nada\r\n\r\nbob\r\n",
         "Class list\n\nName;Student ID\nAda L;ada\n;\nBob;bob\n",
         "Course:,CS101\nid,name\nada,Ada\nbob,Bob\n",

@@ -47,7 +47,7 @@ def read(path: Path, is_header: Callable[[Sequence[str]], bool]) -> Table:
         try:
             lines = io.StringIO(text, newline="")
             reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-            rows = [(n, row) for n, row in enumerate(reader, 1) if any(map(str.strip, row))]
+            rows = [(n, row) for n, row in enumerate(reader, 1) if _has_content(row)]
         except csv.Error as error:
             trouble = trouble or f"line {reader.line_num}: {error}; is a quote left open?"
             continue
@@ -59,6 +59,11 @@ def read(path: Path, is_header: Callable[[Sequence[str]], bool]) -> Table:
     if trouble and not any(len(table.header) > 1 for table in tables):
         raise InputError(f"{path} is not a readable CSV file: {trouble}")
     return max(tables, key=lambda table: len(table.header))
+
+
+def _has_content(row: Sequence[str]) -> bool:
+    """A table that was copied from a page may keep its Markdown fence."""
+    return any(map(str.strip, row)) and not row[0].startswith("```")
 
 
 def as_text(cell: str) -> str:
