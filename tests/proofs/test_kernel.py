@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from shatterproof import Nat, definition, proofs
+from shatterproof import Nat, definition, evaluate, proofs
 from shatterproof.language.claims import declare, parse_claim, scope_of
+from shatterproof.language.interpreter import Interpreter
 from shatterproof.language.parser import parse
 from shatterproof.language.sorts import NAT, POINT
 from shatterproof.language.terms import Var
@@ -132,3 +133,83 @@ def test_a_law_takes_only_terms_of_its_kinds():
 def test_a_recursive_definition_is_not_unfolded():
     with pytest.raises(Unsupported):
         kernel.unfold(term("endless(m)"))
+
+
+@pytest.mark.parametrize(
+    ("declared", "inside", "outside"),
+    [
+        ("Nat", ["0", "7"], ["-1"]),
+        ("Unit", ["1/2"], ["0", "1"]),
+        ("Probability", ["0", "1"], ["-1/9", "10/9"]),
+        ("Point", ["1", "2"], ["0", "3"]),
+        ("Subset", ["{}", "{1, 2}"], ["{3}"]),
+        ("Hypothesis", ["{}", "{1, 2}"], ["{3}"]),
+        ("Function", ["Function([0, 1])"], ["Function([0, 2])", "Function([0])"]),
+        ("Functions", ["Functions([[0, 1]])"], ["Functions([[-1, 1]])", "Functions([[0]])"]),
+        ("Sample", ["Sample([2])"], ["Sample([], {1, 2})", "Sample([3])"]),
+        ("LabelledSample", ["label(Sample([2]), {1})"], ["label(Sample([], {1, 2}), {1})"]),
+    ],
+)
+def test_a_proof_assumes_of_a_variable_just_its_range(declared, inside, outside):
+    (v,) = declare(f"v: {declared}")
+    known = kernel.hypotheses(parse_claim("v == v", NAMESPACE, (v,), ()))
+    for text in (*inside, *outside):
+        case = {"v": evaluate(text), kernel.X.name: frozenset({1, 2})}
+        assert all(Interpreter().evaluate(p, case) for p in known) == (text in inside), text
+
+
+@pytest.mark.parametrize("X", [{1}, {1, 2, 3}, set(), {0}, {1, 3}])
+def test_the_domain_is_1_to_n(X):
+    case = {"A": frozenset(), kernel.X.name: frozenset(X)}
+    known = kernel.hypotheses(clause("A == A"))
+    assert all(Interpreter().evaluate(p, case) for p in known) == (X in ({1}, {1, 2, 3}))
+
+
+RULES = {
+    "follows": lambda fact: kernel.follows(term("True"), [fact], LINEAR),
+    "together": lambda fact: kernel.together([fact, fact]),
+    "discharge": lambda fact: kernel.discharge(term("a > 0"), fact),
+    "generalise": lambda fact: kernel.generalise(x, term("A"), fact),
+    "choose from": lambda fact: kernel.choose(x, fact, kernel.follows(term("True"), [], LINEAR)),
+    "choose for": lambda fact: kernel.choose(x, kernel.admit(fact.claim, 1), fact),
+}
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_every_rule_passes_on_what_a_fact_rests_on(rule):
+    p = term("any(z > m for z in A)")
+    cited = kernel.law("subsets-of-a-size", A=term("A"), k=term("m"))
+    fact = RULES[rule](kernel.follows(p, [kernel.assume(p), kernel.admit(p, 7), cited], LINEAR))
+    assert fact.hypotheses == kernel.assume(p).hypotheses
+    assert (7 in fact.gaps, fact.assumes) == (True, {"subsets-of-a-size"})
+
+
+def test_a_theorem_passes_on_what_it_assumes():
+    cited, goal = kernel.law("subsets-of-a-size", A=term("A"), k=term("m")), clause("m == m")
+    theorem = kernel.conclude(goal, kernel.follows(goal.conclusion, [cited], LINEAR))
+    assert kernel.cite(theorem, {"m": term("m")}, "it").assumes == {"subsets-of-a-size", "it"}
+
+
+def test_induction_descends_strictly_and_stops_at_0():
+    goal, m = clause("False or a > m"), term("m - 1")
+    for at, reached in [(2, False), (1, True), (0, False)]:
+        fact = kernel.smaller(goal, m, {"m": term(str(at)), "a": term("a")})
+        found = kernel.follows(term(f"a > {at}"), [fact, kernel.assume(term("m == 2"))], LINEAR)
+        assert bool(found) == reached
+    with pytest.raises(Misuse):
+        kernel.smaller(clause("m >= 0"), term("m + x"), {"m": term("m")})
+
+
+def test_the_bounds_of_an_irrational_hold_it():
+    for text in ["sqrt(2)", "-ln(3)", "sqrt(4) + 1/3"]:
+        assert Interpreter().evaluate(kernel.compute(term(text)).claim)
+    with pytest.raises(Unsupported):
+        kernel.compute(term("{1}"))
+
+
+def test_rules_refuse_terms_of_another_shape():
+    with pytest.raises(Misuse):
+        kernel.assume(term("m"))
+    for text in ["all(z > 1 for z in A)", "m > 1"]:
+        with pytest.raises(Misuse):
+            kernel.witness(x, term(text))
