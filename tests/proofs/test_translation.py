@@ -23,9 +23,10 @@ UNDERSTOOD = [
     "max(a, b, m)", "floor(a)", "ceil(a)", "ceil(m)", "a // b", "a % b", "a // 2", "a % 2",
     "(k - m) // 2", "(k - m) % 2", "m // -2", "m % -2", "m % k", "m // (1/2)", "a**3", "b**1",
     "m**8", "a if m > k else m", "m if a < b else k", "(a, m)[0]", "(a, m)[1]", "a - 7/3", "a <= b",
-    "a < b", "a >= b", "a > b", "a != b", "a == m", "not a < 0", "a < 0 or m > 0", "a < 0 and m > 0",
-    "implies(a < 0, m > 0)", "(m, k) == (k, m)", "m in range(k)", "m in range(k, 4)",
-    "a in range(3)", "b in range(3)", "k - m in range(3)", "all(i < m for i in range(k))",
+    "a < b", "a >= b", "a > b", "a != b", "a == m", "not a < 0", "a < 0 or m > 0",
+    "a < 0 and m > 0", "implies(a < 0, m > 0)", "(m, k) == (k, m)", "m in range(k)",
+    "m in range(k, 4)", "a in range(3)", "b in range(3)", "k - m in range(3)",
+    "all(i < m for i in range(k))",
     "any(i == m for i in range(k + 1))", "all(any(i < j for j in range(m)) for i in range(k))",
 ]  # fmt: skip
 
