@@ -199,6 +199,25 @@ def test_a_trivial_command_loads_nothing_heavy(python):
     assert python("-c", script, "eval", "1+1").out == "2\nset()\n"
 
 
+def test_ctrl_c_in_a_finaliser_is_not_lost(python):
+    script = """
+import signal, time
+from shatterproof import cli
+class Finalised:
+    def __del__(self):
+        raise KeyboardInterrupt
+def work():
+    Finalised()
+    for _ in range(2000):
+        time.sleep(0.01)
+signal.signal(signal.SIGINT, signal.default_int_handler)
+cli.app.command()(work)
+cli.main()
+"""
+    run = python("-c", script, "work")
+    assert (run.status, run.err) == (130, "")
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 @pytest.mark.parametrize("engine", ["enumeration", "hypothesis", "z3"])
 def test_ctrl_c_prints_what_was_covered(engine):

@@ -1,6 +1,8 @@
 """The command line. A command reads its arguments, calls and shows; its imports wait until then."""
 
+import signal
 import sys
+import threading
 
 import typer
 
@@ -29,7 +31,16 @@ app.command("grade")(grade.grade)
 app.add_typer(assignment.app, name="assignment")
 
 
+def _repeat_interrupt(lost: "sys.UnraisableHookArgs") -> None:
+    """Python drops a Ctrl-C that lands in a finaliser, and z3 and Hypothesis run many."""
+    if issubclass(lost.exc_type, KeyboardInterrupt):
+        threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
+    else:
+        sys.__unraisablehook__(lost)
+
+
 def main() -> None:
+    sys.unraisablehook = _repeat_interrupt
     sys.set_int_max_str_digits(100_000)  # JSON has whole numbers up to our own limit on size
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
