@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from shatterproof import Nat, definition, evaluate, proofs
+from shatterproof import Dist, E, Nat, Point, Real, claim, definition, evaluate, proofs, vocabulary
+from shatterproof.language.build import operation
 from shatterproof.language.claims import declare, parse_claim, scope_of
 from shatterproof.language.interpreter import Interpreter
 from shatterproof.language.parser import parse
@@ -14,11 +15,11 @@ from shatterproof.language.sorts import NAT, POINT
 from shatterproof.language.terms import Var
 from shatterproof.proofs.automation import LINEAR
 from shatterproof.proofs.trusted import kernel
+from shatterproof.proofs.trusted.definedness import obligations
 from shatterproof.proofs.trusted.kernel import Misuse
-from shatterproof.proofs.trusted.normal import Unsupported, normal
-from shatterproof.vocabulary import NAMESPACE
+from shatterproof.proofs.trusted.normal import Unsupported, normal, unfolded
 
-VARIABLES = declare("x, y: Point, A: Subset, m: Nat, a: Real, D: Dist, P: LabelledDist")
+VARIABLES = declare("x, y: Point, A: Subset, m: Nat, a: Real, D: Dist, P: LabelledDist, H: Class")
 x = Var(POINT, "x")
 
 
@@ -27,8 +28,26 @@ def endless(n: Nat) -> Nat:
     return endless(n) + 1
 
 
+@definition(python=True)
+def opaque(n: Nat) -> Nat:
+    return n
+
+
+@definition
+def centre(D: Dist) -> Real:
+    return E(z for z in D)
+
+
+@definition
+def before(z: Point) -> Point:
+    return z - 1
+
+
+NAMESPACE = vocabulary.NAMESPACE | {d.name: d for d in (endless, opaque, centre, before)}
+
+
 def term(text):
-    return normal(parse(text, NAMESPACE | {"endless": endless}, scope_of(VARIABLES)))
+    return normal(parse(text, NAMESPACE, scope_of(VARIABLES)))
 
 
 def clause(text, *given):
@@ -78,11 +97,17 @@ def test_a_variable_with_a_hypothesis_is_not_arbitrary():
 def test_a_variable_is_generalised_at_its_own_sort():
     with pytest.raises(Misuse):
         kernel.generalise(Var(NAT, "x"), term("A"), kernel.admit(term("x >= 0"), 1))
+    with pytest.raises(Misuse, match="sort of the members"):
+        kernel.generalise(Var(NAT, "m"), term("A"), kernel.admit(term("m >= 0"), 1))
+    with pytest.raises(Misuse, match="two sorts"):
+        kernel.generalise(Var(POINT, "m"), term("A"), kernel.admit(term("m >= 0"), 1))
 
 
 def test_a_chosen_member_does_not_escape():
     exists = kernel.assume(term("any(z > 1 for z in A)"))
     chosen = kernel.assume(kernel.witness(x, exists.claim)[1])
+    weaker = kernel.follows(term("any(z > 0 for z in A)"), [chosen], LINEAR)
+    assert kernel.choose(x, exists, weaker).hypotheses == exists.hypotheses
     with pytest.raises(Misuse):
         kernel.choose(x, exists, chosen)
     with pytest.raises(Misuse):
@@ -106,7 +131,11 @@ def test_a_citation_keeps_the_range_of_its_variables():
 
 def test_only_a_theorem_that_ignores_its_points_holds_for_labelled_ones():
     assert kernel.cite(admitted("D(domain(D)) == 1"), {"D": term("P")})
-    for text in ["E(z for z in D) >= 1", "1 in domain(D)", "len([z for z in domain(D)]) >= 1"]:
+    assert kernel.cite(admitted("tv(D, D) <= E(D(z) for z in D)"), {"D": term("P")})
+    with pytest.raises(Misuse):
+        kernel.cite(admitted("D(A) <= 1"), {"D": term("P"), "A": term("A")})
+    listing = "len([z for z in domain(D)]) >= 1"
+    for text in ["E(z for z in D) >= 1", "1 in domain(D)", listing, "centre(D) >= 1"]:
         with pytest.raises((Misuse, Unsupported)):
             kernel.cite(admitted(text), {"D": term("P")})
 
@@ -130,9 +159,44 @@ def test_a_law_takes_only_terms_of_its_kinds():
         kernel.law("natural", N=term("m - 1"))
 
 
-def test_a_recursive_definition_is_not_unfolded():
+@pytest.mark.parametrize("text", ["endless(m)", "ldim(H)", "exp(a)"])
+def test_only_a_body_that_ends_is_unfolded(text):
     with pytest.raises(Unsupported):
-        kernel.unfold(term("endless(m)"))
+        kernel.unfold(term(text))
+
+
+def test_a_definition_is_unfolded_only_at_natural_numbers():
+    for at, natural in [("m", True), ("m - 1", False)]:
+        call = term(f"growth(H, {at})")
+        equation = operation("==", call, unfolded(call))
+        known = [kernel.unfold(call), kernel.assume(term("m == 0"))]
+        assert bool(kernel.follows(equation, known, LINEAR)) == natural
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "inf", "kl(D, D)", "opaque(m)", "endless(m)", "before(a)", "growth(real_thresholds, m)",
+        "Dist({1/2: 1})(m)", "Class([[0, 1]], A)", "Class({A})", "Class({A}, [x, y])",
+        "Functions([[0, a]])", "Functions(H, A)", "Sample([x, y])", "[x, y][:m]",
+        "{z + w for z in A for w in A}", "[z for z in A if z > 1]", "{z + 1: a for z in A}",
+        "{z: a for z in [x, y]}", "{x: a}", "histogram(Sample([(x, a)]))",
+    ],
+)  # fmt: skip
+def test_a_term_whose_meaning_the_laws_may_not_fit_is_refused(text):
+    with pytest.raises(Unsupported):
+        term(text)
+
+
+@pytest.mark.parametrize("text", ["minimax_error(H, D, m)", "(samples(D, m), 1)[1]"])
+def test_a_term_that_cannot_be_seen_into_is_never_known_to_be_defined(text):
+    assert term("False") in [each.needs for each in obligations(term(text))]
+
+
+def test_a_constant_domain_is_not_taken_for_1_to_n():
+    (fixed,) = claim("shatters(H, A)", let={"H": evaluate("cube(2)")}).clauses
+    with pytest.raises(Unsupported, match="domain of a constant"):
+        kernel.hypotheses(fixed)
 
 
 @pytest.mark.parametrize(

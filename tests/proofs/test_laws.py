@@ -7,6 +7,7 @@ from fractions import Fraction
 
 import pytest
 
+from shatterproof import Nat, Real, definition, vocabulary
 from shatterproof.language.claims import declare, scope_of
 from shatterproof.language.interpreter import Interpreter
 from shatterproof.language.parser import parse
@@ -19,7 +20,14 @@ from shatterproof.proofs.trusted.schemas import Abstraction
 from shatterproof.values.domain import labelled_domain, numbered
 from shatterproof.values.errors import InputError, Undecided, Undefined
 from shatterproof.values.structures import Class, Dist, Functions, Sample
-from shatterproof.vocabulary import NAMESPACE
+
+
+@definition
+def share(k: Nat, n: Nat) -> Real:
+    return k / n
+
+
+NAMESPACE = vocabulary.NAMESPACE | {"share": share}
 
 # The names clash with the laws' own letters and bound variables on purpose.
 SCOPE = scope_of(
@@ -189,12 +197,19 @@ PARTIAL = [
     "rep(D, F, S)", "rep_one_sided(D, F, S)", "rademacher(F, S)", "rademacher_abs(F, S)",
     "E(len(s) for s in signs(m - 1))", "E(len(s) for s in samples(D, i - 1))", "len(domain(S))",
     "Pr(y == 1 for z, y in P)", "threshold_error(D, m, x)", "sauer_bound(m - 1, i)",
-    "{y: a for y in A}(x)", "len(label(S, h))", "risk(label_dist(D, h), A)",
+    "{y: a for y in A}(x)", "len(label(S, h))", "risk(label_dist(D, h), A)", "m/0 if m > 0 else 1",
+    "all(y > 1 for y in A if y in T)", "any(y > 1 for y in A if y in T)", "sqrt(m) + e", "0**(-m)",
+    "size(traces(H, A) | traces(H, T))", "size(Class({g & A for g in H}, T))", "a**(m/2)",
+    "rademacher(Functions(H), S)", "Pr((z, y) == (y, z) for z, y in P)", "share(m, i)",
+    "len({} | A) + len({x} - A)", "Pr(y == z for y in A for z in D)", "D(A | {i + 1})",
 ]  # fmt: skip
+
+# Here more is asked than the interpreter needs: a base that is not negative, or a z for each y.
+CAUTIOUS = ["a**b", "a**(m/2)", "max(y + z for y in A for z in T if y < z)"]
 
 
 @pytest.mark.parametrize("text", PARTIAL)
-def test_a_term_that_meets_its_obligations_has_the_interpreters_value(text):
+def test_a_term_meets_its_obligations_just_where_it_has_a_value(text):
     written, rng, met = parse(text, NAMESPACE, SCOPE), random.Random(text), 0
     evaluate = Evaluator(fast=False).evaluate
     for _ in range(60):
@@ -202,6 +217,9 @@ def test_a_term_that_meets_its_obligations_has_the_interpreters_value(text):
         if all(evaluate(each.claim, values) for each in obligations(normal(written))):
             met += 1
             assert evaluate(normal(written), values) == evaluate(written, values)
+        elif text not in CAUTIOUS:
+            with pytest.raises((Undefined, InputError)):
+                evaluate(written, values)
     assert met
 
 

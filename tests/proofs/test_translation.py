@@ -1,7 +1,7 @@
 """What z3 is told of a term is what the interpreter computes, and no more."""
 
 from fractions import Fraction
-from itertools import combinations, product
+from itertools import combinations, count, product
 
 import pytest
 
@@ -10,9 +10,15 @@ from shatterproof.language.claims import declare, scope_of
 from shatterproof.language.interpreter import Interpreter
 from shatterproof.language.parser import parse
 from shatterproof.proofs.automation import ALGEBRA, MODELS, is_quantified
-from shatterproof.proofs.trusted import kernel
+from shatterproof.proofs.trusted import kernel, translation
 from shatterproof.proofs.trusted.normal import Unsupported, normal
-from shatterproof.proofs.trusted.translation import contradictory, fresh_solver, translate
+from shatterproof.proofs.trusted.translation import (
+    Clock,
+    Method,
+    contradictory,
+    fresh_solver,
+    translate,
+)
 from shatterproof.values.errors import Undefined
 from shatterproof.vocabulary import NAMESPACE
 
@@ -26,7 +32,8 @@ UNDERSTOOD = [
     "a < b", "a >= b", "a > b", "a != b", "a == m", "not a < 0", "a < 0 or m > 0",
     "a < 0 and m > 0", "implies(a < 0, m > 0)", "(m, k) == (k, m)", "m in range(k)",
     "m in range(k, 4)", "a in range(3)", "b in range(3)", "k - m in range(3)",
-    "all(i < m for i in range(k))",
+    "all(i < m for i in range(k))", "all(i < m for i in range(k) if i > 1)", "m + 1/2",
+    "any(i < m for i in range(k) if i > 1)", "all(m >= 0 and i >= 0 for i in range(k))",
     "any(i == m for i in range(k + 1))", "all(any(i < j for j in range(m)) for i in range(k))",
 ]  # fmt: skip
 
@@ -83,3 +90,12 @@ def test_nothing_is_made_up(text):
 def test_a_number_of_thousands_of_digits_is_refused():
     with pytest.raises(Unsupported):
         translate(constant(Fraction(1, 2**10_000)))
+
+
+def test_z3_stopped_by_the_clock_is_not_z3_out_of_budget(monkeypatch):
+    hard, short = [term("a**3 + b**3 == 7*m*a*b + 1 and a*b > m > 3")], Method(1)
+    assert not contradictory(hard, short)
+    monkeypatch.setattr(translation, "monotonic", count(step=60).__next__)
+    with pytest.raises(Clock):
+        contradictory(hard, short)
+    assert contradictory([term("m < m")], ALGEBRA)
