@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from shatterproof import Dist, E, Nat, Point, Real, claim, definition, evaluate, proofs, vocabulary
-from shatterproof.language.build import operation
+from shatterproof.language.build import constant, operation
 from shatterproof.language.claims import declare, parse_claim, scope_of
 from shatterproof.language.interpreter import Interpreter
 from shatterproof.language.parser import parse
@@ -17,7 +17,8 @@ from shatterproof.proofs.automation import LINEAR
 from shatterproof.proofs.trusted import kernel
 from shatterproof.proofs.trusted.definedness import obligations
 from shatterproof.proofs.trusted.kernel import Misuse
-from shatterproof.proofs.trusted.normal import Unsupported, normal, unfolded
+from shatterproof.proofs.trusted.normal import Unsupported, normal, quantified, unfolded, value
+from shatterproof.proofs.trusted.translation import translate
 
 VARIABLES = declare("x, y: Point, A: Subset, m: Nat, a: Real, D: Dist, P: LabelledDist, H: Class")
 x = Var(POINT, "x")
@@ -188,7 +189,9 @@ def test_a_term_whose_meaning_the_laws_may_not_fit_is_refused(text):
         term(text)
 
 
-@pytest.mark.parametrize("text", ["minimax_error(H, D, m)", "(samples(D, m), 1)[1]"])
+@pytest.mark.parametrize(
+    "text", ["minimax_error(H, D, m)", "(samples(D, m), 1)[1]", "Functions({{z: a for z in A}})"]
+)
 def test_a_term_that_cannot_be_seen_into_is_never_known_to_be_defined(text):
     assert term("False") in [each.needs for each in obligations(term(text))]
 
@@ -277,3 +280,28 @@ def test_rules_refuse_terms_of_another_shape():
     for text in ["all(z > 1 for z in A)", "m > 1"]:
         with pytest.raises(Misuse):
             kernel.witness(x, term(text))
+
+
+def test_no_irrational_constant_is_taken_for_e():
+    with pytest.raises(Unsupported):
+        normal(constant(evaluate("sqrt(2)")))
+
+
+def test_a_value_that_rests_on_a_cited_result_is_not_computed():
+    assert value(parse("vc(real_thresholds)", NAMESPACE, {})) == 1
+    assert value(parse("vc(discs)", NAMESPACE, {})) is None
+
+
+def test_a_point_that_a_definition_returns_may_be_negative():
+    with pytest.raises(Misuse):
+        kernel.law("natural", N=term("before(m)"))
+
+
+def test_a_law_does_not_turn_a_set_into_a_class():
+    with pytest.raises(Unsupported):
+        kernel.law("inclusion", U=term("subsets(A)"), V=term("H"))
+
+
+def test_a_fold_that_captures_its_own_source_is_not_a_fact():
+    with pytest.raises(Unsupported):
+        translate(quantified("all", x, term("A - {x}"), term("x > 0")))

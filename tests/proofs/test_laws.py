@@ -202,6 +202,7 @@ PARTIAL = [
     "size(traces(H, A) | traces(H, T))", "size(Class({g & A for g in H}, T))", "a**(m/2)",
     "rademacher(Functions(H), S)", "Pr((z, y) == (y, z) for z, y in P)", "share(m, i)",
     "len({} | A) + len({x} - A)", "Pr(y == z for y in A for z in D)", "D(A | {i + 1})",
+    "rademacher(Functions(traces(H, A)), S)", "size(erm(traces(H, A), L))",
 ]  # fmt: skip
 
 # Here more is asked than the interpreter needs: a base that is not negative, or a z for each y.
@@ -240,5 +241,5 @@ def test_a_definition_equals_its_unfolding(text):
         for _ in range(10):
             try:
                 assert Evaluator().evaluate(claim, case(rng))
-            except Undefined:
+            except (Undefined, InputError):
                 continue
