@@ -305,3 +305,10 @@ def test_a_law_does_not_turn_a_set_into_a_class():
 def test_a_fold_that_captures_its_own_source_is_not_a_fact():
     with pytest.raises(Unsupported):
         translate(quantified("all", x, term("A - {x}"), term("x > 0")))
+
+
+def test_the_points_of_another_domain_may_only_be_counted():
+    assert term("vc(dual(H)) + len(domain(dual(H)))").sort == NAT
+    for text in ["any(z == z for z in domain(dual(H)))", "max(z for z in domain(dual(H)))"]:
+        with pytest.raises(Unsupported):
+            term(text)
