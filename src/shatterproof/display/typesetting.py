@@ -46,6 +46,7 @@ from shatterproof.language.terms import (
     Op,
     Term,
     Var,
+    called,
     conjuncts,
     walk,
 )
@@ -116,14 +117,7 @@ def typeset_definition(definition: Definition) -> Formula:
 
 def definitions_in(terms: Iterable[Term]) -> list[Definition]:
     """What the terms call, and what that calls in turn; school arithmetic is left out."""
-    found: dict[Definition, None] = {}
-    queue = list(terms)
-    for term in queue:
-        for d in (t.definition for t in walk(term) if isinstance(t, Call)):
-            if not (d in found or d.implicit or d in LITERALS.values() or is_ours(d, *_FAMILIAR)):
-                found[d] = None
-                queue += [d.body] if d.body else []
-    return list(found)
+    return called(terms, lambda d: d.implicit or d in LITERALS.values() or is_ours(d, *_FAMILIAR))
 
 
 def value(x: Any) -> Formula:

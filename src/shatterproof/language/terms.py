@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -134,6 +134,20 @@ def walk(term: Term) -> Iterator[Term]:
     yield term
     for child in term.children:
         yield from walk(child)
+
+
+def called(
+    terms: Iterable[Term | None], skip: Callable[[Definition], bool] = lambda d: False
+) -> list[Definition]:
+    """What the terms call, and what that calls in turn, nearest first. None is a missing body."""
+    found: dict[Definition, None] = {}
+    queue = list(terms)
+    for term in filter(None, queue):
+        for d in (t.definition for t in walk(term) if isinstance(t, Call)):
+            if not (d in found or skip(d)):
+                found[d] = None
+                queue.append(d.body)
+    return list(found)
 
 
 def conjuncts(term: Term) -> list[Term]:

@@ -40,6 +40,7 @@ from shatterproof.language.terms import (
     Op,
     Term,
     Var,
+    called,
     fresh,
     walk,
 )
@@ -204,25 +205,14 @@ def _check_meaning(definition: Definition) -> None:
         normal(definition.body)
 
 
-def _reached(*definitions: Definition) -> set[Definition]:
-    """These, and those that they call, however deep."""
-    found, waiting = set(definitions), list(definitions)
-    while waiting:
-        new = _called_by(waiting.pop()) - found
-        found |= new
-        waiting += new
-    return found
-
-
-def _called_by(definition: Definition) -> set[Definition]:
-    inside = walk(definition.body) if definition.body else ()
-    return {term.definition for term in inside if isinstance(term, Call)}
+def _reached(definition: Definition) -> list[Definition]:
+    return [definition, *called([definition.body])]
 
 
 @cache
 def is_recursive(definition: Definition) -> bool:
     """Such a definition may never end, and then its equation would be a contradiction."""
-    return any(d in _reached(*_called_by(d)) for d in _reached(definition))
+    return any(d in called([d.body]) for d in _reached(definition))
 
 
 def unfolded(call: Call) -> Term:
