@@ -77,10 +77,11 @@ def infer(texts: Sequence[str], namespace: Namespace) -> list[Variable]:
     """The free names whose sort follows from their use or from the lecture's letters."""
     known = frozenset({*namespace, *BUILTINS, *KEYWORDS})
     uses: dict[str, list[Parameter]] = {}
-    for text in texts:
-        for name, use in _free_names(read(text)[0], known, namespace):
+    points: set[str] = set()
+    for tree, _ in map(read, texts):
+        for name, use in _free_names(tree, known, namespace):
             uses.setdefault(name, []).extend([use] if use else [])
-    points = {name for text in texts for name in _used_as_points(read(text)[0], known)}
+        points.update(_used_as_points(tree, known))
     variables = []
     for name, parameters in uses.items():
         letter = _RANGE_OF_LETTER.get(name.rstrip("0123456789_"))
