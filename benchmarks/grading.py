@@ -13,6 +13,8 @@ import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
+from timing import megabytes_of
+
 from shatterproof.grading import gradescope, handouts, sheets
 from shatterproof.grading.answers import Answer
 from shatterproof.grading.assignment import FILE, load
@@ -64,8 +66,7 @@ def cost_of(*arguments: str | Path) -> Cost:
     child.returncode = os.waitstatus_to_exitcode(status)
     if child.returncode:
         raise RuntimeError(f"{arguments} ended with status {child.returncode}")
-    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
-    return Cost(time.monotonic() - start, usage.ru_utime + usage.ru_stime, megabytes)
+    return Cost(time.monotonic() - start, usage.ru_utime + usage.ru_stime, megabytes_of(usage))
 
 
 def attempt(question: Question, dice: random.Random) -> Answer:

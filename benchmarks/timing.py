@@ -40,7 +40,11 @@ def _cpu_time() -> float:
 
 
 def peak_megabytes(who: int = resource.RUSAGE_SELF) -> float:
-    return resource.getrusage(who).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+    return megabytes_of(resource.getrusage(who))
+
+
+def megabytes_of(usage: resource.struct_rusage) -> float:
+    return usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
 
 
 def compare(ours: Callable[[], Any], baseline: Callable[[], Any] | None = None) -> Figure:
