@@ -26,6 +26,8 @@ def command(monkeypatch, capsys):
     """Run the command line in this process."""
     from shatterproof.cli import main
 
+    monkeypatch.setattr(sys, "unraisablehook", sys.unraisablehook)  # main replaces pytest's own
+
     def run(*args):
         monkeypatch.setattr(sys, "argv", ["shatterproof", *map(str, args)])
         capsys.readouterr()

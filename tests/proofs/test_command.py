@@ -1,8 +1,6 @@
 """`shatterproof prove`, as a user runs it."""
 
-import json
-import subprocess
-import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -10,23 +8,23 @@ import pytest
 ROOT = Path(__file__).parents[2]
 
 
-def prove(*arguments):
-    command = [sys.executable, "-c", "from shatterproof.cli import main; main()", "prove"]
-    return subprocess.run([*command, *arguments], cwd=ROOT, capture_output=True, text=True)
+@pytest.fixture
+def prove(python):
+    return partial(python, "-m", "shatterproof", "prove", cwd=ROOT)
 
 
-def test_the_file_of_a_theorem():
+def test_the_file_of_a_theorem(prove):
     done = prove("theorems/proofs/theorem-13.proof", "--json")
-    record = json.loads(done.stdout)
-    assert (done.returncode, record["verdict"], record["line"]) == (0, "proved", None)
+    record = done.json
+    assert (done.status, record["verdict"], record["line"]) == (0, "proved", None)
     assert (record["witness"], record["assumes"]) == (None, ["hoeffding-one-sided"])
 
 
-def test_a_witness_counts_points_from_0(tmp_path):
+def test_a_witness_counts_points_from_0(prove, tmp_path):
     (file := tmp_path / "p").write_text("for x: Point, eps: Unit\nshow x > 1 + eps\nqed")
     done = prove(file, "--json")
-    record = json.loads(done.stdout)
-    assert (done.returncode, record["verdict"], record["line"]) == (1, "refuted", 3)
+    record = done.json
+    assert (done.status, record["verdict"], record["line"]) == (1, "refuted", 3)
     assert record["witness"]["x"] == 0
 
 
@@ -40,29 +38,29 @@ def test_a_witness_counts_points_from_0(tmp_path):
         (b"\x80\x81", 2, "UTF-8"),
     ],
 )
-def test_exit_statuses(tmp_path, content, status, words):
+def test_exit_statuses(prove, tmp_path, content, status, words):
     (file := tmp_path / "p").write_bytes(content)
     done = prove(file)
-    assert done.returncode == status
-    assert words in done.stdout + done.stderr
-    assert "Traceback" not in done.stderr
+    assert done.status == status
+    assert words in done.out + done.err
+    assert "Traceback" not in done.err
 
 
 @pytest.mark.parametrize(
     "file", sorted((ROOT / "tests/proofs/frozen").iterdir()), ids=lambda p: p.name
 )
-def test_a_proof_stored_with_an_earlier_release_is_still_accepted(file):
+def test_a_proof_stored_with_an_earlier_release_is_still_accepted(prove, file):
     done = prove(file)
-    assert done.returncode == 0, done.stdout + done.stderr
+    assert done.status == 0, done.out + done.err
 
 
-def test_ones_own_theorems_can_be_proved_and_cited(tmp_path):
+def test_ones_own_theorems_can_be_proved_and_cited(prove, tmp_path):
     own = ["--theorems", "examples/course_pack/collisions.py"]
     proof = "examples/course_pack/at-most-one.proof"
-    assert "--theorems" in prove(proof).stderr
-    assert prove(proof, *own).returncode == 0
+    assert "--theorems" in prove(proof).err
+    assert prove(proof, *own).status == 0
     (file := tmp_path / "p").write_text(
         "for P: Dist\nshow collision(P) < 2\nqed by collision-at-most-one(P)", encoding="utf-8-sig"
     )
-    record = json.loads(prove(file, *own, "--json").stdout)
+    record = prove(file, *own, "--json").json
     assert (record["verdict"], record["assumes"]) == ("proved", ["collision-at-most-one"])
