@@ -59,6 +59,7 @@ def test_the_homework_passes_its_own_check(homework, sandbox):
         ("lemma-10", "F = [[1, 0, 1/2]]\nD = [1/3, 1/3, 1/3]\nm = 2", {}),
         ("massart", "R = sqrt(2*log2(N)/m)", {}),
         ("threshold-samples", "m = (1 + ln(1/δ))/ε", {}),
+        ("histogram-samples", "m = (n + ln(1/delta))/eps**2", {}),
         ("histogram-samples", "m = (n + ln(1/delta))/(2*eps**2)", {}),
         ("histogram-error", "err = sqrt(n/m)", {}),
         ("markov", MARKOV.replace("8)\n", "8)  by markov\n") + "  <= 6/7", {}),

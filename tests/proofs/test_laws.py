@@ -202,14 +202,15 @@ PARTIAL = [
     "size(traces(H, A) | traces(H, T))", "size(Class({g & A for g in H}, T))", "a**(m/2)",
     "rademacher(Functions(H), S)", "Pr((z, y) == (y, z) for z, y in P)", "share(m, i)",
     "len({} | A) + len({x} - A)", "Pr(y == z for y in A for z in D)", "D(A | {i + 1})",
-    "rademacher(Functions(traces(H, A)), S)", "size(erm(traces(H, A), L))",
 ]  # fmt: skip
 
 # Here more is asked than the interpreter needs: a base that is not negative, or a z for each y.
 CAUTIOUS = ["a**b", "a**(m/2)", "max(y + z for y in A for z in T if y < z)"]
 
+MIXED_DOMAINS = ["rademacher(Functions(traces(H, A)), S)", "size(erm(traces(H, A), L))"]
 
-@pytest.mark.parametrize("text", PARTIAL)
+
+@pytest.mark.parametrize("text", PARTIAL + MIXED_DOMAINS)
 def test_a_term_meets_its_obligations_just_where_it_has_a_value(text):
     written, rng, met = parse(text, NAMESPACE, SCOPE), random.Random(text), 0
     evaluate = Evaluator(fast=False).evaluate
@@ -241,5 +242,5 @@ def test_a_definition_equals_its_unfolding(text):
         for _ in range(10):
             try:
                 assert Evaluator().evaluate(claim, case(rng))
-            except (Undefined, InputError):
+            except Undefined:
                 continue
