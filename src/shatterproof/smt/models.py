@@ -60,7 +60,8 @@ def _ask(
     unit = _LINEAR_UNIT if procedure == DEFAULT else _NONLINEAR_UNIT
     budget = max(1, min(2**31, int((steps - setup) / unit)))
     seconds = _BACKSTOP_SECONDS + _BACKSTOP_FACTOR * steps / 10**6
-    reply = solver.check(question.script.text(goal), Method(budget, (), procedure, seconds))
+    script, method = question.script, Method(budget, (), procedure, seconds)
+    reply = solver.check(script.text(goal), method, script.constants)
     spend(min(int(reply.used * unit), steps_left()))
     if reply.status != "unknown":
         return reply if reply.status == "sat" else SolverAnswer("unsat")

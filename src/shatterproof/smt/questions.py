@@ -52,7 +52,7 @@ class SolverQuestion:
             if not isinstance(x, Sym):
                 return x
             if x in self._unknowns or x.op in _FUNCTIONS:
-                return reply.value(self._names[x]) if x in self._names else 0
+                return reply.values[self._names[x]] if x in self._names else 0
             if x.op == "var":
                 return False if x.is_bool else 0
             return evaluated(x, [value(arg) for arg in x.args])
@@ -63,7 +63,7 @@ class SolverQuestion:
         """Tighten the bounds where the model has used their slack. False if none can be."""
         known = set(self.script.lines)
         for x, y in self._curves:
-            at: Any = reply.value(x)
+            at: Any = reply.values[x]
             self._touch(x, y, Fraction(max(-40, min(40, at))).limit_denominator(16))
         if known.issuperset(self.script.lines):
             for form in self._irrationals:

@@ -82,10 +82,12 @@ class Script:
 
     def __init__(self) -> None:
         self.lines: list[str] = []
+        self.constants: list[Expression] = []
 
     def declare(self, name: str, sort: str) -> Expression:
         self.lines.append(f"(declare-const {name} {sort})")
-        return Expression(name, sort)
+        self.constants.append(constant := Expression(name, sort))
+        return constant
 
     def define(self, name: str, body: Expression) -> Expression:
         self.lines.append(f"(define-fun {name} () {body.sort} {body.text})")

@@ -2,11 +2,11 @@
 
 import sys
 import weakref
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from time import monotonic
 from typing import Any
@@ -31,33 +31,26 @@ class Method:
 def _outlive(context: Any, owner: object) -> None:
     """Keep the context out of any garbage cycle that its owner ends up in.
 
-    The collector finalises a cycle in any order. If the context goes before its formulas, z3 frees
-    them in quadratic time, which has been seen to take over half an hour.
+    The traceback of an interrupted question still holds its formulas, and the collector finalises
+    a cycle in any order. If the context goes before its formulas, z3 frees them in quadratic time.
     """
     weakref.finalize(owner, id, context).atexit = False
 
 
+@dataclass(frozen=True)
 class Reply:
-    """z3's answer to one question: "sat", "unsat" or "unknown"."""
+    """z3's answer to one question, as plain data.
 
-    def __init__(self, z3: Any, solver: Any, status: str, used: int, *, is_late: bool) -> None:
-        self._z3, self._solver = z3, solver
-        _outlive(solver.ctx, self)
-        self.status, self.used = status, used
-        self.reason: str = solver.reason_unknown() if status == "unknown" else ""
-        self.timed_out = status == "unknown" and is_late
-        self._model = solver.model() if status == "sat" else None
+    It must hold none of z3's objects. The garbage collector could free one while z3 is working in
+    another thread, which corrupts z3's memory.
+    """
 
-    def value(self, constant: Expression) -> bool | Number:
-        """A constant's value in the model. An irrational one is rounded."""
-        z3, context = self._z3, self._solver.ctx
-        assert self._model is not None
-        if constant.sort == BOOL:
-            return bool(z3.is_true(self._model.eval(z3.Bool(constant.text, context), True)))
-        value = self._model.eval(z3.Real(constant.text, context), True)
-        if z3.is_algebraic_value(value):
-            return exact(Fraction(value.approx(12).as_fraction()).limit_denominator(10**6))
-        return exact(value.as_fraction())
+    status: str  # "sat", "unsat" or "unknown"
+    used: int  # of z3's units of work
+    reason: str = ""  # why the status is unknown
+    timed_out: bool = False
+    # The model's value of each constant that was asked for. An irrational one is rounded.
+    values: Mapping[Expression, bool | Number] = field(default_factory=dict)
 
 
 class Solver:
@@ -70,7 +63,8 @@ class Solver:
         self._context = z3.Context()
         _outlive(self._context, self)
 
-    def check(self, script: str, method: Method) -> Reply:
+    def check(self, script: str, method: Method, constants: Sequence[Expression] = ()) -> Reply:
+        """Ask whether the script has a model, and for the values of the constants in it."""
         solver = self._procedure(method.procedure)
         limits = {"rlimit": method.budget, "timeout": int(1000 * method.seconds)}
         solver.set(**limits, **dict(method.options))
@@ -78,7 +72,22 @@ class Solver:
         before, started = _work_done(solver), monotonic()
         status = interruptible_check(solver)
         is_late = monotonic() - started >= method.seconds
-        return Reply(self._z3, solver, status, _work_done(solver) - before, is_late=is_late)
+        used = _work_done(solver) - before
+        if status == "unknown":
+            return Reply(status, used, solver.reason_unknown(), is_late)
+        if status == "unsat" or not constants:
+            return Reply(status, used)
+        model = solver.model()
+        return Reply(status, used, values={x: self._value(model, x) for x in constants})
+
+    def _value(self, model: Any, constant: Expression) -> bool | Number:
+        z3, context = self._z3, self._context
+        if constant.sort == BOOL:
+            return bool(z3.is_true(model.eval(z3.Bool(constant.text, context), True)))
+        value = model.eval(z3.Real(constant.text, context), True)
+        if z3.is_algebraic_value(value):
+            return exact(Fraction(value.approx(12).as_fraction()).limit_denominator(10**6))
+        return exact(value.as_fraction())
 
     def _procedure(self, name: str) -> Any:
         z3, context = self._z3, self._context
