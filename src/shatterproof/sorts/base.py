@@ -40,6 +40,9 @@ class Sort:
 
     KIND: ClassVar[str] = ""
     is_number: ClassVar[bool] = False
+    is_point: ClassVar[bool] = False
+    is_weighted: ClassVar[bool] = False  # it is a distribution, so each member has a mass
+    is_map: ClassVar[bool] = False  # it is a function from one range to another
     is_set: ClassVar[bool] = False  # it has union, intersection, difference and inclusion
     is_sequence: ClassVar[bool] = False  # it has positions and slices
     is_variable: ClassVar[bool] = False  # in a lemma, it stands for any sort
@@ -53,6 +56,11 @@ class Sort:
     def of_value(cls, value: Any, sort_of: Callable[[Any], Sort]) -> Sort | None:
         """The sort of a value, if it is of this kind. `sort_of` gives that of its parts."""
         return None
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether its values are whole numbers."""
+        return False
 
     @property
     def has_domain(self) -> bool:
@@ -140,6 +148,11 @@ class Range(ABC):
     def is_finite(self) -> bool:
         """Whether `values` lists the whole range on a domain."""
         return self.least_size is None and not self.is_gridded
+
+    @property
+    def is_in_unit_interval(self) -> bool:
+        """Whether it is declared as the numbers between 0 and 1, with or without the ends."""
+        return False
 
     @property
     def has_points(self) -> bool:

@@ -59,6 +59,7 @@ class DistLiteral(StructureLiteral):
 
 class DistSort(StructureSort):
     KIND = "Dist"
+    is_weighted = True
     literal = DistLiteral()
 
     @property

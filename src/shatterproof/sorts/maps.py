@@ -59,6 +59,7 @@ class MapLiteral(Literal):
 
 class MapSort(Sort):
     KIND = "Map"
+    is_map = True
     literal = MapLiteral()
 
     @classmethod

@@ -33,6 +33,10 @@ DENOMINATORS = (1, 2, 3, 4, 5, 8, 10, 20, 100, 1000)  # that a witness is rounde
 class NumberSort(Sort):
     is_number = True
 
+    @property
+    def is_whole(self) -> bool:
+        return self.kind != "Real"
+
     @classmethod
     def of_value(cls, value: Any, sort_of: Callable[[Any], Sort]) -> Sort | None:
         if isinstance(value, int) and not isinstance(value, bool):
@@ -206,6 +210,10 @@ class Reals(Numbers):
     @property
     def is_gridded(self) -> bool:
         return True
+
+    @property
+    def is_in_unit_interval(self) -> bool:
+        return bool(self.relation)
 
     def contains(self, value: Any, domain: Domain | None = None) -> bool:
         if not self.relation:

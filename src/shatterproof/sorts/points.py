@@ -14,6 +14,7 @@ from shatterproof.values.domain import Domain, ordered, spanning
 
 class PointSort(Sort):
     KIND = "Point"
+    is_point = True
 
     @classmethod
     def of_value(cls, value: Any, sort_of: Callable[[Any], Sort]) -> Sort | None:
