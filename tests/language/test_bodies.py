@@ -36,6 +36,15 @@ def test_a_body_is_read_and_never_run():
     assert (share(0), share(1)) == (Fraction(1, 10), Fraction(67, 70))
 
 
+def test_a_call_from_python_has_the_shortcuts_of_evaluate():
+    @definition
+    def far(D: Dist, m: Nat, eps: Real) -> Real:
+        return Pr(sp.tv(sp.histogram(S), D) > eps for S in samples(D, m))
+
+    D = sp.uniform(10)  # 100 draws give far too many samples to list
+    assert far(D, 100, Fraction(1, 10)) == sp.evaluate("far(D, 100, 1/10)", far=far, D=D)
+
+
 def test_each_clause_has_its_own_premises_and_variables():
     @theorem("t")
     def t(H: Class, m: Nat, unused: Nat) -> None:

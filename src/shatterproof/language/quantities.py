@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache, cached_property
+from importlib import import_module
 from pickle import PicklingError
 from typing import Any, Generic, TypeVar, overload
 
@@ -63,8 +64,18 @@ class Quantity(Definition, Generic[R]):
         home = next((arg.domain for arg in args if isinstance(arg, Structure)), None)
         with metered():
             term = build.call(self, [constant(frozen(arg)) for arg in args])
-            value: R = guarded(Interpreter().evaluate(term, domain=home))
+            value: R = guarded(_interpreter_factory()().evaluate(term, domain=home))
         return value
+
+
+@cache
+def _interpreter_factory() -> Callable[[], Interpreter]:
+    """Return the maker of the interpreter that `evaluate` uses, which has all the shortcuts.
+
+    The vocabulary is built on this module, so it is imported by name, when it is first needed.
+    """
+    make: Callable[[], Interpreter] = import_module("shatterproof.vocabulary").interpreter
+    return make
 
 
 def _declared(module: str, file: str, name: str) -> Any:
