@@ -71,6 +71,52 @@ def test_a_changed_lemma_is_reported(monkeypatch):
     assert "changed" in catalogue.fault_in("assouad")
 
 
+def forget_the_record():
+    library.record.cache_clear()
+    library.lemmas.cache_clear()
+
+
+@pytest.fixture
+def with_axioms(monkeypatch):
+    """Replace the axioms in memory, and have the record read again."""
+
+    def replace(axioms):
+        monkeypatch.setattr(library, "AXIOMS", axioms)
+        forget_the_record()
+
+    yield replace
+    forget_the_record()
+
+
+FIRST_AXIOM, *OTHER_AXIOMS = library.AXIOMS.items()
+CHANGED_AXIOMS = {
+    "added": {**library.AXIOMS, "new": ("a: Real", "a == a")},
+    "removed": dict(OTHER_AXIOMS),
+    "moved": dict([*OTHER_AXIOMS, FIRST_AXIOM]),
+    "reworded": {**library.AXIOMS, FIRST_AXIOM[0]: ("a: Real", "a == a")},
+}
+
+
+@pytest.mark.parametrize("change", CHANGED_AXIOMS)
+def test_no_lemma_counts_as_checked_once_the_axioms_change(change, with_axioms):
+    with_axioms(CHANGED_AXIOMS[change])
+    assert library.record().keys() == CHANGED_AXIOMS[change].keys()
+
+
+def test_the_record_can_be_rewritten_after_the_axioms_change(with_axioms, monkeypatch, tmp_path):
+    lemma = next(name for name in ENTRIES if name not in library.AXIOMS)
+    expected = library.record()[lemma]
+    few = {name: ENTRIES[name] for name in (*library.AXIOMS, lemma)}
+    monkeypatch.setattr(library, "entries", lambda: few)
+    monkeypatch.setattr(library, "__file__", str(tmp_path / "__init__.py"))
+    with_axioms(CHANGED_AXIOMS["moved"])
+    catalogue.write_record()
+
+    monkeypatch.setattr(library, "files", lambda package: tmp_path)
+    forget_the_record()
+    assert library.record()[lemma] == expected
+
+
 @pytest.mark.parametrize(
     ("query", "first"),
     [

@@ -1,7 +1,6 @@
 """The library as users see it: its entries, a search among them, and a check of its proofs."""
 
 import ast
-import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -89,7 +88,7 @@ def _named(query: str, entries: list[LibraryEntry]) -> list[LibraryEntry]:
 def fault_in(name: str) -> str:
     """Prove one lemma afresh, and say what is wrong with it or its record, if anything."""
     if name not in library.record():
-        return "it has changed since it was recorded"
+        return "it or an axiom has changed since it was checked; run `make library`"
     report = check_lemma(name)
     if report.verdict != PROVED:
         return f"{library.entries()[name].subject}.proof, line {report.line}: {report.reason}"
@@ -107,12 +106,12 @@ def check_library(jobs: int = 0) -> Iterator[tuple[str, str]]:
 
 def write_record() -> None:
     """Prove every lemma in order, and rewrite the record. `make library` calls this."""
-    record, lines = library.record(), {}
+    record, checked = library.record(), {}
     for name, entry in library.entries().items():
         if name not in library.AXIOMS:
             if (report := check_lemma(name)).verdict != PROVED:
                 raise SystemExit(f"{entry.subject}.proof, line {report.line}: {report.reason}")
-            record[name], lines[name] = report.axioms, library.recorded_as(entry, report.axioms)
+            record[name] = checked[name] = report.axioms
             library.lemmas()[name] = entry.lemma(report.axioms)
     file = Path(library.__file__).with_name(library.RECORD)
-    file.write_text(json.dumps(lines, indent=0) + "\n", encoding="utf-8")
+    file.write_text(library.record_text(checked), encoding="utf-8")

@@ -1,7 +1,8 @@
 """The library: lemmas that are written in the proof language, and proved from the axioms.
 
 Proving them all takes minutes, so `checked.json` records those that have been checked, by the
-digest of their text. `shatterproof library --check` and the tests prove them afresh.
+digest of their text and that of the axioms. `shatterproof library --check` and the tests prove
+them afresh.
 """
 
 from __future__ import annotations
@@ -34,6 +35,7 @@ SUBJECTS = (
     *("shattering", "intervals", "second-samples", "learning", "lower-bounds"),
 )
 RECORD = "checked.json"
+_AXIOMS_KEY = "axioms.txt"  # in the record; no lemma can have this name
 READER = Reader(NAMESPACE)
 _LEMMA = re.compile(r"((?:^#.*\n)*)(^lemma ([\w-]+):\n(?:(?: .*)?\n)*)", re.MULTILINE)
 _OPERATION = re.compile(r"\w+(?=\()|\*\*")
@@ -113,7 +115,7 @@ class LemmaText:
 
     @property
     def digest(self) -> str:
-        return hashlib.sha256(self.source.encode()).hexdigest()[:16]
+        return _digest(self.source)
 
     def lemma(self, axioms: Sequence[str]) -> Lemma:
         def read() -> tuple[kernel.Theorem, tuple[Trigger, ...]]:
@@ -126,6 +128,15 @@ class LemmaText:
                 terms = [term for line in lines for term in split(line.partition(";")[0])]
                 needs[kind] = frozenset.intersection(*map(_operations, terms))
         return Lemma(self.name, read, needs)
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def _axioms_digest() -> str:
+    """This changes when an axiom is added, removed, reworded or moved, but not with a comment."""
+    return _digest(json.dumps(AXIOMS))
 
 
 def _header(source: str) -> str:
@@ -169,9 +180,14 @@ def entries() -> Mapping[str, LemmaText]:
 
 @cache
 def record() -> dict[str, Sequence[str]]:
-    """The axioms under each entry whose text is as it was when it was checked."""
+    """Return the axioms that each entry depends on, leaving out lemmas that need checking again.
+
+    A lemma needs checking again if its own text has changed, or if any axiom has.
+    """
     checked = json.loads(files(__name__).joinpath(RECORD).read_text(encoding="utf-8"))
     found: dict[str, Sequence[str]] = {name: [name] for name in AXIOMS}
+    if checked.get(_AXIOMS_KEY) != _axioms_digest():
+        return found
     for name, entry in entries().items():
         digest, _, marks = checked.get(name, "").partition(" ")
         if digest == entry.digest:
@@ -179,9 +195,16 @@ def record() -> dict[str, Sequence[str]]:
     return found
 
 
-def recorded_as(entry: LemmaText, axioms: Sequence[str]) -> str:
-    """An entry's line of the record: its digest, and an x in the place of each axiom under it."""
-    return f"{entry.digest} {''.join('x' if axiom in axioms else '.' for axiom in AXIOMS)}"
+def record_text(checked: Mapping[str, Sequence[str]]) -> str:
+    """Return the text of checked.json, given the axioms that each checked lemma depends on.
+
+    A lemma's line has its digest, and then an x in the position of each of those axioms.
+    """
+    lines = {_AXIOMS_KEY: _axioms_digest()}
+    for name, axioms in checked.items():
+        marks = "".join("x" if axiom in axioms else "." for axiom in AXIOMS)
+        lines[name] = f"{entries()[name].digest} {marks}"
+    return json.dumps(lines, indent=0) + "\n"
 
 
 @cache
