@@ -330,3 +330,12 @@ def test_the_points_of_another_domain_may_only_be_counted():
 def test_a_variable_is_replaced_at_its_own_sort():
     with pytest.raises(RuleError):
         kernel.replaced(term("m == 0"), Var(term("a").sort, "m"), term("0"))
+
+
+def test_a_function_variable_is_admitted_by_its_argument_and_not_by_its_printed_name():
+    admitted, refused = declare("f: Map[Point, Real], g: Map[Unit, Real]")
+    renamed = replace(admitted, range=replace(admitted.range, name="a function"))
+    assert kernel.in_range(renamed) == constant(True)
+    disguised = replace(refused, range=replace(refused.range, name=admitted.range.name))
+    with pytest.raises(UnsupportedTerm):
+        kernel.in_range(disguised)

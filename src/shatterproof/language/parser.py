@@ -44,9 +44,10 @@ SYMBOLS: dict[type, str] = {
     ast.Set: "set", ast.ListComp: "list", ast.SetComp: "set",
 }  # fmt: skip
 NEEDS_A_CONSTANT = "an O() cannot be checked until it has a constant"
+_ORDERS = ("O", "Omega", "Theta")
 _ADVICE = {
     "P": "a probability is Pr(... for x in D)",
-    **dict.fromkeys(("O", "Omega", "Theta"), NEEDS_A_CONSTANT),
+    **dict.fromkeys(_ORDERS, NEEDS_A_CONSTANT),
 }
 
 
@@ -335,7 +336,7 @@ def is_interval(node: ast.expr) -> bool:
 
 
 def _is_order(node: ast.expr) -> bool:
-    return isinstance(node, ast.Call) and _ADVICE.get(_name(node.func)) == NEEDS_A_CONSTANT
+    return isinstance(node, ast.Call) and _name(node.func) in _ORDERS
 
 
 def _between(below: str, x: Term, low: Term, high: Term) -> Term:

@@ -41,7 +41,8 @@ from shatterproof.proofs.trusted.normal import (
 from shatterproof.proofs.trusted.schemas import instance
 from shatterproof.proofs.trusted.translation import contradictory, sort_name, translate
 from shatterproof.smt.solver import Method
-from shatterproof.sorts import NAT, POINT, REAL, Sort, Variable, of
+from shatterproof.sorts import NAT, POINT, RANGES, REAL, Sort, Variable, of
+from shatterproof.sorts.maps import Maps
 from shatterproof.values import numbers
 from shatterproof.values.errors import ShatterproofError
 
@@ -52,7 +53,11 @@ _NUMBERED = (
     "all(1 <= x <= len(X) for x in X)",
     "all(x in X for x in range(1, len(X) + 1))",
 )
-_ARGUMENTS = ("Point", "Nat", "Int", "Real", "Sample", "LabelledSample", "Subset", "Hypothesis")
+# The ranges that a function variable may take its argument from. `definedness` knows just these.
+_ARGUMENTS = tuple(
+    RANGES[name]
+    for name in ("Point", "Nat", "Int", "Real", "Sample", "LabelledSample", "Subset", "Hypothesis")
+)
 _ON_THE_DOMAIN = {POINT: "v in X", of("Set"): "v <= X", of("Dist"): "domain(v) == X"}
 _SEAL = object()
 
@@ -314,7 +319,8 @@ def monotone(f: Lambda, a: Term, b: Term, fact: Fact) -> Fact:
 
 @cache
 def in_range(variable: Variable) -> Term:
-    is_map = variable.range.name.startswith(tuple(f"Map[{name}, " for name in _ARGUMENTS))
+    """Return the condition that the variable lies in its range."""
+    is_map = isinstance(variable.range, Maps) and variable.range.argument in _ARGUMENTS
     condition = "True" if is_map else variable.range.condition("v")
     if condition is None:
         raise UnsupportedTerm(f"proofs cannot use a variable of sort {variable.range}")
