@@ -88,6 +88,7 @@ class Explorer:
         self.latest: Position = {}  # where a case was last measured
         self._climbed: set[Visit] = set()
         self.visits: dict[tuple[object, ...], Visit] = {}
+        self.best: Visit | None = None
 
     def explore(self, share: float = 1.0) -> None:
         """Search with this share of the steps."""
@@ -112,16 +113,12 @@ class Explorer:
             yield
         self._share = outer
 
-    @property
-    def best(self) -> Visit | None:
-        return max(self.visits.values(), key=lambda visit: visit.height, default=None)
-
     def visit(self, position: Position, steps: int, moved: Collection[str] = ()) -> Visit | None:
         """None if the premises cannot be met there. Raises OutOfReach if it takes more steps."""
         if self.meter.used >= self._share * self.meter.limit:
             raise _Spent
         self.meter.used += _VISIT_STEPS // 4
-        key = (*position.values(), *moved)
+        key = (*_key(position), *moved)
         known = self._seen.get(key, 0)
         if isinstance(known, int) and known < steps:
             self.meter.used += _VISIT_STEPS
@@ -141,11 +138,14 @@ class Explorer:
             if (settled := self.space.settled(position, moved)) is None:
                 return None
             position, case = settled
-            if (key := tuple(position.values())) not in self.visits:
+            key = _key(position)
+            if key not in self.visits:
                 self.latest = position
                 score, case = self.measure(case)
                 position = {**position, **{x: case.values[x] for x in self.space.following}}
-                self.visits[key] = Visit(position, case, score, meter.used)
+                visit = self.visits[key] = Visit(position, case, score, meter.used)
+                if self.best is None or visit.height > self.best.height:
+                    self.best = visit
         return self.visits[key]
 
     def cheaply(
@@ -331,6 +331,11 @@ class Explorer:
         own = max(self.space.size(at, name) for name in names)
         others = (name for name in self.space.free(at) if name not in names)
         return all(self.space.size(at, name) + log(4) <= own + 1e-9 for name in others)
+
+
+def _key(position: Position) -> tuple[object, ...]:
+    """A key for the position. A pair of integers is much quicker to hash than a fraction."""
+    return tuple([x.as_integer_ratio() if type(x) is Fraction else x for x in position.values()])
 
 
 def _expected_cost(ray: Ray, goal: float) -> float:

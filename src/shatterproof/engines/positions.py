@@ -5,7 +5,7 @@ length. A sample bound is weakest at the least m that it allows, so a variable t
 can be *pinned* to that bound. It then follows the others.
 """
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -89,6 +89,7 @@ class Space:
         self.is_capped = budget.scaled_points < Budget.scaled_points  # by the user
         self.axes = {**dict.fromkeys(self.sizes, NATURALS), **self.numbers}
         self._bounds = [b for premise in self.clause.premises if (b := self._bound(premise))]
+        self._equations_first = sorted(self._bounds, key=lambda bound: not bound.is_equation)
         self._pinnings = self._ways_to_pin()
         self._built: dict[tuple[Any, ...], Any] = {}
 
@@ -214,7 +215,7 @@ class Space:
                 return None
         pinned = self._pinnings[at[PINS]]
         for attempt in range(2):
-            for bound in sorted(self._bounds, key=lambda bound: not bound.is_equation):
+            for bound in self._equations_first:
                 if pinned.get(bound.name) is bound and not attempt:
                     self._meet(bound, bound.name, at)
                 if not _is_true(bound.holds, self._env(at)):
@@ -260,15 +261,20 @@ class Space:
         if not self.shapes:
             return Case(values)
         domain = self.clause.fixed_domain or numbered(position.get(POINTS, 1))
-        small = (x for x in values.values() if type(x) is Fraction and 0 < x < 1)
-        size = Size(domain, position.get(LENGTH, 1), next(small, Fraction(1, 4 * len(domain))))
+        length, level = position.get(LENGTH, 1), _level(values.values(), len(domain))
         for name, shapes in self.shapes.items():
-            key = name, position[name], len(domain), size.length, size.level
+            key = name, position[name], len(domain), length, level
             if key not in self._built:
-                self._built[key] = shapes[position[name]](size)
+                self._built[key] = shapes[position[name]](Size(domain, length, Fraction(*level)))
             values[name] = self._built[key]
         ordered = {v.name: values[v.name] for v in self.clause.variables}
         return Case(ordered, domain if self.clause.has_points else None)
+
+
+def _level(values: Iterable[Any], points: int) -> tuple[int, int]:
+    """The numerator and denominator of the small number, such as eps, that shapes are built on."""
+    ratios = (x.as_integer_ratio() for x in values if type(x) is Fraction)
+    return next(((p, q) for p, q in ratios if 0 < p < q), (1, 4 * points))
 
 
 def _is_true(condition: Code, env: Env) -> bool:

@@ -46,33 +46,37 @@ class Enclosure:
 
 
 Atom: TypeAlias = tuple[AtomKind, Any]
-Monomial: TypeAlias = frozenset[tuple[Atom, Fraction]]
-Form: TypeAlias = frozenset[tuple[Monomial, Fraction]]
+Ratio: TypeAlias = int | Fraction  # an int is much quicker to multiply and to hash
+Monomial: TypeAlias = frozenset[tuple[Atom, Ratio]]
+Form: TypeAlias = frozenset[tuple[Monomial, Ratio]]
 
 _EMPTY: Monomial = frozenset()
-_ONE = Fraction(1)
 
 
-def constant(q: int | Fraction) -> Form:
-    return frozenset({(_EMPTY, Fraction(q))} if q else ())
+def constant(q: Ratio) -> Form:
+    return frozenset({(_EMPTY, q)} if q else ())
 
 
 def atom(kind: AtomKind, base: Any) -> Form:
-    return frozenset({(frozenset({((kind, base), _ONE)}), _ONE)})
+    return frozenset({(frozenset({((kind, base), 1)}), 1)})
 
 
-def as_rational(x: Form) -> Fraction | None:
+def as_rational(x: Form) -> Ratio | None:
     """The value of a form that has no atoms."""
-    if any(monomial for monomial, _ in x):
-        return None
-    return sum((c for _, c in x), Fraction(0))
+    for monomial, c in x:
+        return None if monomial or len(x) > 1 else c
+    return 0
 
 
-def rational_power(q: int | Fraction, k: int) -> Fraction:
+def rational_power(q: Ratio, k: int) -> Fraction:
     """q**k, refused before it is computed if it would be too large."""
-    bits = (max(abs(q.numerator), q.denominator).bit_length() - 1) * abs(k)
-    check_size(bits)
+    check_power(q, k)
     return Fraction(q) ** k
+
+
+def check_power(q: Ratio, k: int) -> None:
+    """Refuse q**k if it is too large, and otherwise charge for it."""
+    check_size((max(abs(q.numerator), q.denominator).bit_length() - 1) * abs(k))
 
 
 def check_size(bits: int) -> None:
@@ -82,14 +86,14 @@ def check_size(bits: int) -> None:
     spend(bits * bits // 500_000, "arithmetic on large numbers")
 
 
-def _collect(pairs: Iterable[tuple[Any, Fraction]]) -> frozenset[tuple[Any, Fraction]]:
-    total: dict[Any, Fraction] = {}
+def _collect(pairs: Iterable[tuple[Any, Ratio]]) -> frozenset[tuple[Any, Ratio]]:
+    total: dict[Any, Ratio] = {}
     for key, q in pairs:
         total[key] = total[key] + q if key in total else q
     return frozenset((key, q) for key, q in total.items() if q)
 
 
-def _term(c: Fraction, powers: Iterable[tuple[Atom, Fraction]]) -> Form:
+def _term(c: Ratio, powers: Iterable[tuple[Atom, Ratio]]) -> Form:
     """c times a product of powers, with whole powers of integers and of sums multiplied out."""
     kept, sums = [], []
     for (kind, base), q in _collect(powers):
@@ -100,7 +104,7 @@ def _term(c: Fraction, powers: Iterable[tuple[Atom, Fraction]]) -> Form:
             sums += [base] * int(q)
             continue
         elif kind is AtomKind.COS and q.denominator == 1 and 1 < q <= _MAX_EXPANDED_POWER:
-            squared_sine = _term(-_ONE, [((AtomKind.SIN, base), Fraction(2))])
+            squared_sine = _term(-1, [((AtomKind.SIN, base), 2)])
             sums += [add(constant(1), squared_sine)] * int(q // 2)
             q %= 2
         if q:
@@ -117,7 +121,7 @@ def add(*forms: Form) -> Form:
     return _collect(term for form in forms for term in form)
 
 
-def scale(x: Form, q: int | Fraction) -> Form:
+def scale(x: Form, q: Ratio) -> Form:
     spend(5 * len(x))
     return frozenset((monomial, c * q) for monomial, c in x if q)
 
@@ -131,20 +135,20 @@ def ratio(x: Form, y: Form) -> Fraction | None:
     """x / y, if x is y times a rational, as ln 1000 is 3 ln 10."""
     spend(len(x))
     top, bottom = dict(x), dict(y)
-    ratios = {top[m] / bottom[m] for m in top} if top.keys() == bottom.keys() else set()
+    ratios = {Fraction(top[m], bottom[m]) for m in top} if top.keys() == bottom.keys() else set()
     return ratios.pop() if len(ratios) == 1 else None
 
 
-def power(x: Form, q: Fraction) -> Form:
+def power(x: Form, q: Ratio) -> Form:
     """x**q, for x above 0."""
     spend(20)
     if len(x) > 1:
-        return _term(_ONE, [((AtomKind.SUM, x), q)])
+        return _term(1, [((AtomKind.SUM, x), q)])
     ((monomial, c),) = x
     powers = [(atom, k * q) for atom, k in monomial]
     if q.denominator == 1:
         return _term(rational_power(c, int(q)), powers)
-    return _term(_ONE, powers + [((AtomKind.INTEGER, p), k * q) for p, k in _factors(c)])
+    return _term(1, powers + [((AtomKind.INTEGER, p), k * q) for p, k in _factors(c)])
 
 
 def exp(x: Form) -> Form:
@@ -154,7 +158,7 @@ def exp(x: Form) -> Form:
             case [((AtomKind.LN, argument), 1)]:
                 factor = power(argument, c)
             case _:
-                factor = _term(_ONE, [((AtomKind.EXP, monomial), c)])
+                factor = _term(1, [((AtomKind.EXP, monomial), c)])
         result = multiply(result, factor)
     return result
 
@@ -169,24 +173,25 @@ def ln(x: Form) -> Form:
         if kind is AtomKind.INTEGER:
             part = _ln_integer(base)
         elif kind is AtomKind.EXP:
-            part = frozenset({(base, _ONE)})
+            part = frozenset({(base, 1)})
         else:
-            part = _ln_atom(_term(_ONE, [((kind, base), _ONE)]))
+            part = _ln_atom(_term(1, [((kind, base), 1)]))
         parts.append(scale(part, q))
     return add(*parts)
 
 
+@lru_cache(maxsize=4096)
 def _ln_integer(p: int) -> Form:
     return atom(AtomKind.LN, constant(p))
 
 
 def _ln_atom(x: Form) -> Form:
     if sign(add(x, constant(-1))) > 0:
-        return _term(_ONE, [((AtomKind.LN, x), _ONE)])
-    return _term(-_ONE, [((AtomKind.LN, power(x, -_ONE)), _ONE)])  # atoms stay positive
+        return _term(1, [((AtomKind.LN, x), 1)])
+    return _term(-1, [((AtomKind.LN, power(x, -1)), 1)])  # atoms stay positive
 
 
-def _factors(q: Fraction) -> list[tuple[int, int]]:
+def _factors(q: Ratio) -> list[tuple[int, int]]:
     spend(20 + (q.numerator.bit_length() + q.denominator.bit_length()) // 4)
     return [*_factor(q.numerator), *((p, -k) for p, k in _factor(q.denominator))]
 
@@ -218,7 +223,7 @@ def ball(x: Form, precision: int) -> Any:
     """An arb ball that certainly contains x."""
     from flint import arb, ctx, fmpq
 
-    def exact(q: Fraction) -> Any:
+    def exact(q: Ratio) -> Any:
         return arb(fmpq(q.numerator, q.denominator))
 
     with ctx.workprec(precision):
@@ -227,13 +232,14 @@ def ball(x: Form, precision: int) -> Any:
             term = exact(c)
             for (kind, base), q in monomial:
                 if kind is AtomKind.EXP:
-                    term *= (ball(frozenset({(base, _ONE)}), precision) * exact(q)).exp()
+                    term *= (ball(frozenset({(base, 1)}), precision) * exact(q)).exp()
                 else:
                     term *= _atom_ball(kind, base, precision) ** exact(q)
             total += term
         return total
 
 
+@lru_cache(maxsize=4096)
 def _atom_ball(kind: AtomKind, base: Any, precision: int) -> Any:
     from flint import arb
 
@@ -281,12 +287,20 @@ def certain_sign(ball_at: Callable[[int], Any], terms: int) -> int:
 
 def enclosure(x: Form, precision: int = PRECISIONS[0]) -> tuple[Fraction, Fraction]:
     """Rationals low and high with low <= x <= high."""
+    low, high, unit = scaled_enclosure(x, precision)
+    return Fraction(low, unit), Fraction(high, unit)
+
+
+def scaled_enclosure(x: Form, precision: int) -> tuple[int, int, int]:
+    """Integers low, high and unit with low <= x * unit <= high, where unit is positive."""
     spend(20 + len(x) * precision // 8)
     around = ball(x, precision)
     if not around.is_finite():
         raise OutOfReach("a number here is too large, or too near a pole, to be enclosed")
-    middle, radius = (
-        int(mantissa) * rational_power(2, int(exponent))
-        for mantissa, exponent in (around.mid().man_exp(), around.rad().man_exp())
-    )
-    return middle - radius, middle + radius
+    middle, i = map(int, around.mid().man_exp())
+    radius, j = map(int, around.rad().man_exp())
+    check_size(abs(i))
+    check_size(abs(j))
+    shift = max(0, -i, -j)
+    middle, radius = middle << (i + shift), radius << (j + shift)
+    return middle - radius, middle + radius, 1 << shift

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import math
+import numbers as abstract
 import operator
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import cmp_to_key
 from itertools import pairwise
-from typing import Any, TypeAlias, TypeVar, overload
+from typing import Any, NamedTuple, TypeAlias, TypeVar, overload
 
 from shatterproof.values import forms, trigonometry
 from shatterproof.values.displayed import Displayed
@@ -119,15 +120,30 @@ _NOT_RATIONAL = (Irrational, Infinity)  # quicker to test for, since Fraction is
 
 def exact(x: object) -> Number:
     """A number from Python code, as the interpreter holds it."""
-    if isinstance(x, Irrational | Infinity):
+    if type(x) is int or isinstance(x, _NOT_RATIONAL):
         return x
     if isinstance(x, Fraction):
-        return _tidy(Fraction(x.numerator, x.denominator))
+        return _tidy(x if type(x) is Fraction else Fraction(x))
     if hasattr(x, "__index__"):
         return int(x.__index__())
     if isinstance(x, float):
         raise InputError(f"{x} is a float, which is not exact; write Fraction('{x}')")
     raise InputError(f"expected a number, not {x!r}")
+
+
+class _LowestTerms(NamedTuple):
+    """`Fraction` copies a rational number as it is, whereas it reduces a pair of integers."""
+
+    numerator: int
+    denominator: int
+
+
+abstract.Rational.register(_LowestTerms)
+
+
+def from_flint(q: Any) -> int | Fraction:
+    """Convert one of FLINT's fractions. Python would need quadratic time to reduce it again."""
+    return _tidy(Fraction(_LowestTerms(int(q.p), int(q.q))))  # type: ignore[call-overload]
 
 
 @overload
@@ -136,7 +152,7 @@ def guarded(x: int | Fraction) -> Exact | int: ...
 def guarded(x: Any) -> Any: ...
 def guarded(x: Any) -> Any:
     """The same value, safe to hand to Python code: a fraction will refuse floats."""
-    return Rational(x.numerator, x.denominator) if type(x) is Fraction else x
+    return Rational(x) if type(x) is Fraction else x
 
 
 def _tidy(q: Any) -> int | Fraction:
@@ -212,7 +228,7 @@ def power(a: Number, b: Number) -> Number:
         if direction < 0:
             raise Undefined("division by zero")
         return 0
-    if isinstance(a, _PLAIN) and isinstance(b, int):
+    if isinstance(b, int) and not isinstance(a, _NOT_RATIONAL):
         return _tidy(forms.rational_power(a, b))
     if sign(a) < 0:
         if not isinstance(b, int):
@@ -222,7 +238,7 @@ def power(a: Number, b: Number) -> Number:
         return a if direction > 0 else 0
     if isinstance(b, Irrational):
         return exp(multiply(b, ln(a)))
-    return _number(forms.power(_form(a), Fraction(b)))
+    return _number(forms.power(_form(a), b))
 
 
 def sqrt(a: Number) -> Number:
@@ -349,10 +365,12 @@ def enclosure(a: Number, precision: int = 64) -> tuple[Fraction, Fraction]:
 
 
 def floor(a: Number) -> int:
+    if not isinstance(a, Irrational):
+        return math.floor(enclosure(a)[0] if isinstance(a, Infinity) else a)
     for precision in forms.PRECISIONS:
-        low, high = enclosure(a, precision)
-        if math.floor(low) == math.floor(high):
-            return math.floor(low)
+        low, high, unit = forms.scaled_enclosure(a.form, precision)
+        if low // unit == high // unit:
+            return low // unit
     raise Undecided("a number could not be told apart from the nearest integer")
 
 
