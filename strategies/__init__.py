@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from shatterproof.language.declarations import declare
 from shatterproof.shapes import numbers as number_shapes
-from shatterproof.shapes.dice import Dice, Drawer
+from shatterproof.shapes.dice import Dice, DrawContext
 from shatterproof.sorts import RANGES
 from shatterproof.sorts.drawing import draw_values
 from shatterproof.sorts.numbers import LARGEST_DRAWN
@@ -68,12 +68,12 @@ def rolling(build: Callable[[Dice], T], length: int = _LENGTH) -> st.SearchStrat
 
 
 def _on_points(
-    build: Callable[[Drawer], T], points: int | None, max_points: int, near: Sequence[Any] = ()
+    build: Callable[[DrawContext], T], points: int | None, max_points: int, near: Sequence[Any] = ()
 ) -> st.SearchStrategy[T]:
     low, high = (1, max_points) if points is None else (points, points)
     if not (isinstance(high, int) and 1 <= high <= _MOST_POINTS):
         raise InputError(f"the number of points is from 1 to {_MOST_POINTS}, not {high!r}")
-    return rolling(lambda dice: build(Drawer(dice, numbered(dice.between(low, high)), near)))
+    return rolling(lambda dice: build(DrawContext(dice, numbered(dice.between(low, high)), near)))
 
 
 def classes(*, points: int | None = None, max_points: int = MAX_POINTS) -> st.SearchStrategy[Class]:
@@ -141,7 +141,7 @@ def cases(
     """A value for each name on one domain, as in cases("D: Dist, X: Map[Point, Real]")."""
     variables = declare(declarations)
 
-    def draw(drawer: Drawer) -> dict[str, Any]:
+    def draw(drawer: DrawContext) -> dict[str, Any]:
         return {name: guarded(x) for name, x in draw_values(drawer, variables).items()}
 
     return _on_points(draw, points, max_points)

@@ -4,7 +4,7 @@ from shatterproof.checking.results import Result
 from shatterproof.files import read
 from shatterproof.interface import check, claim, evaluate, family
 from shatterproof.language.decorators import erratum, theorem
-from shatterproof.language.notation import (
+from shatterproof.language.python_names import (
     Bool,
     E,
     Hypothesis,

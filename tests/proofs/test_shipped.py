@@ -11,7 +11,8 @@ from shatterproof.core.render import render
 from shatterproof.core.terms import App, Const, Term, constant
 from shatterproof.engines import Budget, combine, search
 from shatterproof.operators.build import operation
-from shatterproof.proofs import AXIOMS, check_proof, check_proof_of, prove_statement
+from shatterproof.proofs import check_proof, check_proof_of, prove_statement
+from shatterproof.proofs.named import NAMED_LEMMAS
 from shatterproof.proofs.reading.script import ScriptLine
 from shatterproof.proofs.search.prover import Allowance
 from shatterproof.proofs.state import State
@@ -138,7 +139,7 @@ def test_the_lectures_threshold_proof_fails_where_there_are_atoms():
     assert max(report.witness.values["D"].masses) > report.witness.values["eps"]
 
 
-@pytest.mark.parametrize("axiom", AXIOMS, ids=lambda axiom: axiom.id)
+@pytest.mark.parametrize("axiom", NAMED_LEMMAS, ids=lambda axiom: axiom.id)
 def test_a_named_lemma_is_proved_and_the_search_finds_nothing_against_it(axiom):
     assert prove_statement(axiom)[""].verdict == "proved"
     (clause,) = axiom.clauses

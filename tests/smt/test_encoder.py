@@ -8,7 +8,7 @@ from shatterproof.core.encoder import Encoder
 from shatterproof.core.terms import SHARED_DOMAIN, App, Call, walk
 from shatterproof.language.declarations import scope_of
 from shatterproof.operators import build
-from shatterproof.shapes.dice import Dice, Drawer
+from shatterproof.shapes.dice import Dice, DrawContext
 from shatterproof.smt import formulas as sym
 from shatterproof.smt.formulas import Unsupported
 from shatterproof.smt.models import solve
@@ -27,7 +27,7 @@ SOLVER = Solver()
 
 def draw(variables, dice):
     domain = numbered(dice.between(1, 3))
-    drawer, values = Drawer(dice, domain), {}
+    drawer, values = DrawContext(dice, domain), {}
     for v in variables:
         values[v.name] = dice.below(4) if v.is_natural else v.range.draw(drawer)
         drawer.earlier += [] if v.is_natural else [values[v.name]]

@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from shatterproof import Class, Dist, Functions, InputError, Sample, Undefined, evaluate
-from shatterproof.shapes.dice import Dice, Drawer
+from shatterproof.shapes.dice import Dice, DrawContext
 from shatterproof.sorts import RANGES
 from shatterproof.values.domain import Domain, numbered
 from shatterproof.values.draws import Reliance, Samples
@@ -21,7 +21,7 @@ NAMED = Domain(["b", 'say "a"', 7])
 def test_a_value_is_read_back_from_its_spelling(range_, domain):
     dice = Dice.seeded(0)
     for _ in range(3 if len(domain) > 9 else 20):
-        value = RANGES[range_].draw(Drawer(dice, domain))
+        value = RANGES[range_].draw(DrawContext(dice, domain))
         assert pickle.loads(pickle.dumps(value)) == value
         if len(spell(value)) < 20_000:
             assert evaluate(spell(value)) == value

@@ -9,7 +9,7 @@ from shatterproof.core.definitions import Definition
 from shatterproof.core.interpreter import Interpreter
 from shatterproof.core.terms import constant
 from shatterproof.operators import build
-from shatterproof.shapes.dice import Dice, Drawer
+from shatterproof.shapes.dice import Dice, DrawContext
 from shatterproof.sorts import RANGES
 from shatterproof.values.domain import numbered
 from shatterproof.values.errors import OutOfReach, Undefined
@@ -46,7 +46,7 @@ def outcome(term, *, fast):
 def test_fast_path_equals_definition(definition):
     dice, compared = Dice.seeded(0), set()
     for _ in range(60):
-        drawer = Drawer(dice, numbered(dice.between(1, 4)))
+        drawer = DrawContext(dice, numbered(dice.between(1, 4)))
         args = [argument(parameter, drawer) for parameter in definition.parameters]
         term = build.call(definition, [constant(arg) for arg in args])
         try:
@@ -62,7 +62,7 @@ def test_fast_path_equals_definition(definition):
 def test_a_promise_to_ignore_order_is_kept(quantity):
     dice = Dice.seeded(0)
     for _ in range(30):
-        drawer = Drawer(dice, numbered(3))
+        drawer = DrawContext(dice, numbered(3))
         F, S = RANGES["SignedFunctions"].draw(drawer), RANGES["Sample"].draw(drawer)[:4]
         terms = [build.call(quantity, [constant(F), constant(T)]) for T in (S, S[::-1])]
         assert len({Interpreter(fast=False).evaluate(term) for term in terms}) == 1

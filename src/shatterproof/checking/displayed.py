@@ -8,10 +8,10 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from shatterproof.core.terms import COMPARISONS, App, Const, Fold, Term, Var, constant, walk
-from shatterproof.documents.conditions import Condition, Says
+from shatterproof.documents.conditions import Condition, ConditionKind
 from shatterproof.documents.formulas import letters_in
 from shatterproof.documents.steps import DisplayedStep
-from shatterproof.language.claims import Names, Shorthand, infer_claim
+from shatterproof.language.claims import AbbreviationText, Names, infer_claim
 from shatterproof.language.declarations import declare
 from shatterproof.language.statements import Clause
 from shatterproof.operators.build import operation
@@ -44,7 +44,7 @@ def claim_of(
     # Most steps that cannot be read fail here, before their conditions are tried one by one.
     Names(NAMESPACE, conventions=conventions.completed()).read([step.text], free=True)
     relevant = _relevant(step)
-    readable = [each for each in relevant if each.says is not Says.UNREAD]
+    readable = [each for each in relevant if each.kind is not ConditionKind.UNREAD]
     if with_reasons:
         readable += [each for each in step.reasons if each.letters <= letters_in(step.text)]
     used, clause = _with_conditions(step, readable[-_MOST_CONDITIONS:], conventions)
@@ -74,7 +74,7 @@ def _is_settled(condition: Condition, letters: frozenset[str]) -> bool:
 
 def _shortened(condition: Condition) -> str:
     text = " ".join(condition.text.split())
-    text = f"{condition.names[0]} = {text}" if condition.says is Says.DEFINITION else text
+    text = f"{condition.names[0]} = {text}" if condition.kind is ConditionKind.DEFINITION else text
     return text if len(text) <= 70 else text[:67] + "..."
 
 
@@ -83,13 +83,13 @@ def _relevant(step: DisplayedStep) -> list[Condition]:
     letters, found = set(letters_in(step.text)), set[Condition]()
 
     def bears(condition: Condition) -> bool:
-        if condition.says in (Says.DEFINITION, Says.SORT):
+        if condition.kind in (ConditionKind.DEFINITION, ConditionKind.SORT):
             return letter_of(condition.names[0]) in letters
         return not condition.letters or not letters.isdisjoint(condition.letters)
 
     while new := [each for each in step.conditions if each not in found and bears(each)]:
         found.update(new)
-        letters.update(*(each.letters for each in new if each.says is not Says.UNREAD))
+        letters.update(*(each.letters for each in new if each.kind is not ConditionKind.UNREAD))
     return [each for each in step.conditions if each in found]
 
 
@@ -99,7 +99,7 @@ def _with_conditions(
     """The claim under all the conditions, or else under those that can be read with it."""
     with suppress(_Unread):
         return list(conditions), _clause(step, conditions, conventions)
-    used = [each for each in conditions if each.says is Says.SORT]
+    used = [each for each in conditions if each.kind is ConditionKind.SORT]
     try:
         clause = _clause(step, used, conventions)
     except _Unread:
@@ -107,7 +107,7 @@ def _with_conditions(
             used, clause = [], _clause(step, [], conventions)
         except _Unread as error:
             raise InputError(str(error)) from None
-    for condition in (each for each in conditions if each.says is not Says.SORT):
+    for condition in (each for each in conditions if each.kind is not ConditionKind.SORT):
         with suppress(_Unread):
             clause = _clause(step, [*used, condition], conventions)
             used.append(condition)
@@ -121,26 +121,30 @@ class _Unread(Exception):
 def _clause(
     step: DisplayedStep, conditions: Sequence[Condition], conventions: Conventions
 ) -> Clause:
-    def saying(says: Says) -> list[Condition]:
-        return [each for each in conditions if each.says is says]
+    def saying(says: ConditionKind) -> list[Condition]:
+        return [each for each in conditions if each.kind is says]
 
     texts = " ".join([step.text, *(each.text for each in conditions)])
     for found in _BRACKETED_SUPERSCRIPT.finditer(texts):
         if re.fullmatch(r"\s*\\?\w+\s*", found[1]):  # a power would need no brackets here
             raise _Unread(f"{found[0]} has an index above it; only subscripts are read as indices")
-    shorthands = {c.names[0]: Shorthand(c.text, c.parameters) for c in saying(Says.DEFINITION)}
-    sorts = sorted(saying(Says.SORT), key=lambda each: each.is_settled)
+    shorthands = {
+        c.names[0]: AbbreviationText(c.text, c.parameters) for c in saying(ConditionKind.DEFINITION)
+    }
+    sorts = sorted(saying(ConditionKind.SORT), key=lambda each: each.is_settled)
     declared = {c.names[0]: c.text for c in sorts if c.text and c.names[0] not in shorthands}
     own = {*shorthands, *(each.names[0] for each in sorts)}
     names = Names(
         {name: x for name, x in NAMESPACE.items() if name not in own},  # such as an author's e
-        shorthands=shorthands,
+        abbreviations=shorthands,
         undeclared=_UNDECLARED,
         conventions=conventions,
     )
     try:
         variables = declare(", ".join(map(": ".join, declared.items())))
-        return infer_claim(step.text, names, variables, [c.text for c in saying(Says.PREMISE)])
+        return infer_claim(
+            step.text, names, variables, [c.text for c in saying(ConditionKind.PREMISE)]
+        )
     except Ambiguous:
         raise
     except InputError as error:
@@ -183,7 +187,9 @@ def _with_usual_ranges(clause: Clause, used: Sequence[Condition]) -> Clause:
     variables, premises = [], list(clause.premises)
     for v in clause.variables:
         bounds = list(_bounds(v, clause.premises))
-        is_declared = any(c.says is Says.SORT and c.text and v.name in c.names for c in used)
+        is_declared = any(
+            c.kind is ConditionKind.SORT and c.text and v.name in c.names for c in used
+        )
         if v.range.name in ("Unit", "Probability") and not is_declared and _leaves_unit(bounds):
             v = Variable(v.name, REALS)
         is_settled = any(c.is_settled and v.name in c.names for c in used)

@@ -5,7 +5,7 @@ from typing import Any
 
 from shatterproof.checking.typed import evaluate
 from shatterproof.engines import Case
-from shatterproof.language.ranges import as_variable, shared_domain
+from shatterproof.language.given_values import as_variable, shared_domain
 from shatterproof.language.statements import Clause
 
 

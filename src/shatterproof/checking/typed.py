@@ -12,9 +12,9 @@ from shatterproof.core.terms import SHARED_DOMAIN, Const, Term, constant, parts,
 from shatterproof.families.family import Family
 from shatterproof.families.reading import read_family
 from shatterproof.language import inference
-from shatterproof.language.claims import Names, Shorthand, infer_claim
+from shatterproof.language.claims import AbbreviationText, Names, infer_claim
 from shatterproof.language.declarations import MAX_VARIABLES, declare
-from shatterproof.language.ranges import as_variable, shared_domain
+from shatterproof.language.given_values import as_variable, shared_domain
 from shatterproof.language.statements import Clause, Statement
 from shatterproof.operators import build
 from shatterproof.operators.primitives import DOMAIN, home_of
@@ -59,7 +59,7 @@ class _Reading:
 
     @property
     def names(self) -> Names:
-        shorthands = {n: x for n, x in self.bindings.items() if isinstance(x, Shorthand)}
+        shorthands = {n: x for n, x in self.bindings.items() if isinstance(x, AbbreviationText)}
         return Names(self.namespace, self.constants, shorthands, conventions=self.conventions)
 
     def _constant(self, name: str, value: Any) -> Term:
@@ -73,7 +73,7 @@ class _Reading:
 
 
 def _values(bindings: Mapping[str, Any]) -> dict[str, Any]:
-    return {n: x for n, x in bindings.items() if not isinstance(x, Definition | Shorthand)}
+    return {n: x for n, x in bindings.items() if not isinstance(x, Definition | AbbreviationText)}
 
 
 def _read(
@@ -177,7 +177,7 @@ def claim(
         domain = shared_domain(reading.bindings)
         return clause if clause.has_points or domain is None else _on_domain(clause, domain)
 
-    shorthands = [x.text for x in (bindings or {}).values() if isinstance(x, Shorthand)]
+    shorthands = [x.text for x in (bindings or {}).values() if isinstance(x, AbbreviationText)]
     orders = orders_in([text, *given, *shorthands], {v.name for v in declare(declarations or "")})
     clause = _read(use, [*given, text], declarations, {**orders, **(bindings or {})}, conventions)
     for term in (part for whole in clause.terms for part in _constant_parts(whole)):

@@ -47,10 +47,10 @@ def sample_of(term: Fold) -> Var | None:
     return first.variables[0] if term.kind in ("E", "Pr") and is_drawn and not others else None
 
 
-def opened(term: Term, S: Var, kept: Collection[Definition], depth: int = 0) -> Term:
+def unfolded(term: Term, S: Var, kept: Collection[Definition], depth: int = 0) -> Term:
     """The term with the definitions that are given S unfolded, apart from those that are kept.
 
-    An unfolded call no longer checks its arguments, which `probe` makes up for.
+    An unfolded call no longer checks its arguments, which `argument_checker` makes up for.
     """
     if S.name not in term.free or (isinstance(term, Lambda) and S.name in term.names):
         return term
@@ -59,8 +59,8 @@ def opened(term: Term, S: Var, kept: Collection[Definition], depth: int = 0) -> 
         if is_plain and all(_always_has_value(arg, S) for arg in term.args):
             body = unfold(term)
             if body and sum(1 for _ in walk(body)) <= _MOST_PARTS:
-                return opened(body, S, kept, depth + 1)
-    return term.with_children(tuple(opened(child, S, kept, depth) for child in term.children))
+                return unfolded(body, S, kept, depth + 1)
+    return term.with_children(tuple(unfolded(child, S, kept, depth) for child in term.children))
 
 
 def _always_has_value(arg: Term, S: Var) -> bool:
@@ -88,7 +88,7 @@ def replaced(term: Term, S: Var, replacement: Callable[[Term], Term | None]) -> 
     return inside(term, frozenset())
 
 
-def probe(term: Fold, interpreter: Interpreter) -> Callable[[Env, Any], None]:
+def argument_checker(term: Fold, interpreter: Interpreter) -> Callable[[Env, Any], None]:
     """Evaluate the body as it was written on one sample, to meet any error in its arguments."""
     body = cache(partial(interpreter.prepare, term.body))
     (name,) = term.binders[0].names
@@ -101,7 +101,7 @@ def probe(term: Fold, interpreter: Interpreter) -> Callable[[Env, Any], None]:
     return run
 
 
-def or_plainly(term: Fold, interpreter: Interpreter, quick: Code) -> Code:
+def with_fallback(term: Fold, interpreter: Interpreter, quick: Code) -> Code:
     """The quick code, or the loop itself where that does not apply or meets a term with no value.
 
     The loop may never reach that term, so it is the loop that decides.

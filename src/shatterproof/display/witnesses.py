@@ -9,7 +9,7 @@ from contextlib import suppress
 from shatterproof.core.terms import SHARED_DOMAIN, fresh
 from shatterproof.engines.evidence import Side, Witness
 from shatterproof.fast.shattering import largest_shattered
-from shatterproof.language.ranges import shared_domain
+from shatterproof.language.given_values import shared_domain
 from shatterproof.language.statements import Clause
 from shatterproof.shapes.names import by_name
 from shatterproof.values.domain import Subset

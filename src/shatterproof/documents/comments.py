@@ -2,7 +2,7 @@
 
 import re
 
-from shatterproof.documents.conditions import Condition, Says, defined_by
+from shatterproof.documents.conditions import Condition, ConditionKind, defined_by
 from shatterproof.documents.formulas import FormulaText, letters_in
 from shatterproof.documents.macros import Comment
 from shatterproof.sorts import CONSTRUCTORS, RANGES
@@ -28,22 +28,24 @@ def conditions_in_comment(comment: Comment) -> list[Condition]:
     formula = FormulaText(rest.strip("$ "), comment.offset)
     is_prose = re.search(r"[a-z]{2,} [a-z]{4,}|[a-z]{4,} [a-z]{2,}", rest)
 
-    def settled(says: Says, text: str, names: list[str], *parameters: str) -> Condition:
-        letters = letters_in(" ".join(names) if says is Says.SORT else formula.text)
+    def settled(kind: ConditionKind, text: str, names: list[str], *parameters: str) -> Condition:
+        letters = letters_in(" ".join(names) if kind is ConditionKind.SORT else formula.text)
         return Condition(
-            says, text, comment.offset, tuple(names), letters, parameters, is_settled=True
+            kind, text, comment.offset, tuple(names), letters, parameters, is_settled=True
         )
 
     if word == "for":
         return [
-            settled(Says.SORT, found[2], [name])
+            settled(ConditionKind.SORT, found[2], [name])
             for found in _DECLARATION.finditer(rest)
             if found[3] in (*RANGES, *CONSTRUCTORS)
             for name in map(plain_name, found[1].split(","))
             if name.isidentifier()
         ]
     if word == "given" and formula.signs and not is_prose:
-        return [settled(Says.PREMISE, formula.text, list(map(plain_name, formula.subjects)))]
+        return [
+            settled(ConditionKind.PREMISE, formula.text, list(map(plain_name, formula.subjects)))
+        ]
     if word == "let" and formula.signs in (["=="], [":="]) and (names := defined_by(formula)):
-        return [settled(Says.DEFINITION, formula.sides[-1], names[:1], *names[1:])]
+        return [settled(ConditionKind.DEFINITION, formula.sides[-1], names[:1], *names[1:])]
     return []

@@ -13,7 +13,7 @@ from shatterproof.syntax.names import letter_of, usual_sort
 from shatterproof.syntax.reader import plain_name
 
 
-class Says(Enum):
+class ConditionKind(Enum):
     """What a condition states."""
 
     SORT = auto()  # `text` is the sort of the one name; it is empty if any will do
@@ -24,7 +24,7 @@ class Says(Enum):
 
 @dataclass(frozen=True)
 class Condition:
-    says: Says
+    kind: ConditionKind
     text: str
     offset: int
     names: tuple[str, ...] = ()  # the variables that it introduces
@@ -85,7 +85,9 @@ def unread(phrase: Phrase, letters: frozenset[str] | None = None) -> Condition:
     if letters is None:
         letters = frozenset().union(*(formula.letters for formula in formulas))
     offset = formulas[0].start if formulas else -1
-    return Condition(Says.UNREAD, text, offset, (), letters, is_passing=phrase.role is Role.PASSING)
+    return Condition(
+        ConditionKind.UNREAD, text, offset, (), letters, is_passing=phrase.role is Role.PASSING
+    )
 
 
 def _stem(word: str) -> str:
@@ -122,10 +124,12 @@ def _described(phrase: Phrase) -> list[tuple[FormulaText, list[str]]]:
 
 
 def _about(formula: FormulaText, description: Sequence[str], phrase: Phrase) -> Iterator[Condition]:
-    def condition(says: Says, text: str, *names: str, parameters: Sequence[str] = ()) -> Condition:
+    def condition(
+        kind: ConditionKind, text: str, *names: str, parameters: Sequence[str] = ()
+    ) -> Condition:
         letters = formula.letters | {letter_of(name) for name in names}
         is_passing = phrase.role is Role.PASSING
-        return Condition(says, text, formula.start, names, letters, tuple(parameters), is_passing)
+        return Condition(kind, text, formula.start, names, letters, tuple(parameters), is_passing)
 
     adjectives = [_ADJECTIVES[word] for word in description if word in _ADJECTIVES]
     if listed := _SEQUENCE.fullmatch(formula.text):
@@ -135,11 +139,11 @@ def _about(formula: FormulaText, description: Sequence[str], phrase: Phrase) -> 
             "",
             "Real",
         )
-        yield condition(Says.SORT, "", name) if is_plain else unread(phrase)
-        yield condition(Says.SORT, "Nat", listed["last"])
+        yield condition(ConditionKind.SORT, "", name) if is_plain else unread(phrase)
+        yield condition(ConditionKind.SORT, "Nat", listed["last"])
         for each in filter(str.strip, [rest.strip(" .,"), *adjectives]):
             text = rf"\forall {i} \in [{listed['last']}]: {listed['letter']}_{i} {each}"
-            yield condition(Says.PREMISE, text, name)
+            yield condition(ConditionKind.PREMISE, text, name)
         return
     symbols = formula.subjects if formula.signs else symbols_in(formula.text)
     names = [plain_name(symbol) for symbol in symbols]
@@ -148,24 +152,28 @@ def _about(formula: FormulaText, description: Sequence[str], phrase: Phrase) -> 
         return
     if definition := _definition(formula, phrase):
         yield condition(
-            Says.DEFINITION, formula.sides[-1], definition[0], parameters=definition[1:]
+            ConditionKind.DEFINITION, formula.sides[-1], definition[0], parameters=definition[1:]
         )
         return
     numbers = _NUMBER_SET.fullmatch(formula.sides[-1]) if formula.signs == ["in"] else None
     if numbers:
-        kind = _SORT_OF_SET[numbers["latex"] or numbers["sign"]]
-        description = [*description, {"Real": "real", "Nat": "natural", "Int": "integer"}[kind]]
+        sort = _SORT_OF_SET[numbers["latex"] or numbers["sign"]]
+        description = [*description, {"Real": "real", "Nat": "natural", "Int": "integer"}[sort]]
         if limit := numbers["limit"]:
             adjectives.append(r"\ge 0" if "ge" in limit or limit == "0" else "> 0")
     elif formula.signs:
-        yield condition(Says.PREMISE, formula.text, *names)
+        yield condition(ConditionKind.PREMISE, formula.text, *names)
     for symbol, name in zip(symbols, names, strict=True):
         if numbers and numbers["length"]:
-            yield condition(Says.SORT, f"List[{kind}]", name)
-            yield condition(Says.PREMISE, f"|{symbol}| = {numbers['length']}", numbers["length"])
+            yield condition(ConditionKind.SORT, f"List[{sort}]", name)
+            yield condition(
+                ConditionKind.PREMISE, f"|{symbol}| = {numbers['length']}", numbers["length"]
+            )
         else:
-            yield condition(Says.SORT, _sort(name, description), name)
-        yield from (condition(Says.PREMISE, f"{symbol} {each}", name) for each in adjectives)
+            yield condition(ConditionKind.SORT, _sort(name, description), name)
+        yield from (
+            condition(ConditionKind.PREMISE, f"{symbol} {each}", name) for each in adjectives
+        )
 
 
 def _sort(name: str, description: Sequence[str]) -> str:

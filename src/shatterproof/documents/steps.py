@@ -11,7 +11,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from shatterproof.documents import comments
-from shatterproof.documents.conditions import Condition, Says, conditions_in, defined_by, unread
+from shatterproof.documents.conditions import (
+    Condition,
+    ConditionKind,
+    conditions_in,
+    defined_by,
+    unread,
+)
 from shatterproof.documents.files import Place
 from shatterproof.documents.formulas import FormulaText, tidy
 from shatterproof.documents.macros import Comment, Document, Notice
@@ -123,12 +129,12 @@ class _StepCollector:
         earlier = [
             each
             for each in self.scopes[0].conditions
-            if each.letters and (each.says is Says.UNREAD or not each.is_passing)
+            if each.letters and (each.kind is ConditionKind.UNREAD or not each.is_passing)
         ]
         kept = (
-            replace(each, says=Says.UNREAD) if each.says is Says.PREMISE else each
+            replace(each, kind=ConditionKind.UNREAD) if each.kind is ConditionKind.PREMISE else each
             for each in earlier
-            if each.says is not Says.SORT and not each.is_settled
+            if each.kind is not ConditionKind.SORT and not each.is_settled
         )
         title = "".join(part.text for part in heading.title).strip()
         self.scopes = [_Scope(None, title, offset=heading.offset, conditions=list(kept))]
@@ -147,8 +153,12 @@ class _StepCollector:
         if scope.kind in (Environment.STATEMENT, Environment.QUESTION):
             self.statements.append(scope)
         elif scope.kind in (Environment.DEFINITION, Environment.ASSUMPTION):
-            lasting = (Says.DEFINITION,) if scope.kind is Environment.DEFINITION else tuple(Says)
-            self.scopes[-1].conditions += [c for c in scope.conditions if c.says in lasting]
+            lasting = (
+                (ConditionKind.DEFINITION,)
+                if scope.kind is Environment.DEFINITION
+                else tuple(ConditionKind)
+            )
+            self.scopes[-1].conditions += [c for c in scope.conditions if c.kind in lasting]
 
     def in_force(self) -> list[Condition]:
         """The conditions that hold here. A theorem's letters shadow those of the text around it."""
@@ -164,19 +174,23 @@ class _StepCollector:
         said = {i: self.conditions(phrase, cut, i) for i, phrase in enumerate(cut)}
         words = " ".join(" ".join([phrase.opening, *phrase.words]) for phrase in cut)
         for phrase, found in zip(cut, said.values(), strict=True):
-            introduces = (each for each in found if each.says in (Says.SORT, Says.DEFINITION))
+            introduces = (
+                each
+                for each in found
+                if each.kind in (ConditionKind.SORT, ConditionKind.DEFINITION)
+            )
             names = [name for each in introduces for name in each.names]
             is_anew = phrase.opening == "let" and scope.kind is None
-            defined = [each.names[0] for each in found if each.says is Says.DEFINITION]
+            defined = [each.names[0] for each in found if each.kind is ConditionKind.DEFINITION]
             scope.forget(names, only_passing=not is_anew)
             scope.conditions = [
                 each for each in scope.conditions
-                if not (each.says is Says.DEFINITION and each.names[0] in defined)
+                if not (each.kind is ConditionKind.DEFINITION and each.names[0] in defined)
             ]  # fmt: skip
         # "where" and "for all" may follow the display that they are about.
         scope.conditions += [each for found in said.values() for each in found]
         if _ASSUMES_IN_WORDS.search(words):
-            scope.conditions.append(Condition(Says.UNREAD, words[:80], sentence.offset))
+            scope.conditions.append(Condition(ConditionKind.UNREAD, words[:80], sentence.offset))
         hedge = found_hedge[0] if (found_hedge := _HEDGES.search(words)) else ""
         reasons = [
             each for phrase in cut if phrase.role is Role.REASON for each in _reasons(phrase)
@@ -248,7 +262,12 @@ class _StepCollector:
             text, parameters = formula.sides[1], tuple(names[1:])
             scope.conditions.append(
                 Condition(
-                    Says.DEFINITION, text, formula.start, (names[0],), formula.letters, parameters
+                    ConditionKind.DEFINITION,
+                    text,
+                    formula.start,
+                    (names[0],),
+                    formula.letters,
+                    parameters,
                 )
             )
             return
@@ -264,7 +283,7 @@ class _StepCollector:
             written = " ".join(formula.text.split())
             scope.conditions.append(
                 Condition(
-                    Says.UNREAD,
+                    ConditionKind.UNREAD,
                     f"${written}$",
                     formula.start,
                     (),
@@ -321,4 +340,4 @@ class _StepCollector:
 def _reasons(phrase: Phrase) -> Iterator[Condition]:
     for formula in phrase.formulas:
         if formula.signs and formula.display is None:
-            yield Condition(Says.PREMISE, formula.text, formula.start, (), formula.letters)
+            yield Condition(ConditionKind.PREMISE, formula.text, formula.start, (), formula.letters)

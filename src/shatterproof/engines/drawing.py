@@ -8,10 +8,10 @@ from typing import Any
 from shatterproof.engines.boundary import edges
 from shatterproof.engines.budget import restricted
 from shatterproof.engines.evidence import Case
-from shatterproof.engines.tables import only_applied
-from shatterproof.engines.trials import Judge
-from shatterproof.language.ranges import as_variable, shared_domain
-from shatterproof.shapes.dice import Dice, Drawer
+from shatterproof.engines.lazy_functions import only_applied
+from shatterproof.engines.trials import ClauseEvaluator
+from shatterproof.language.given_values import as_variable, shared_domain
+from shatterproof.shapes.dice import Dice, DrawContext
 from shatterproof.sorts import Variable
 from shatterproof.sorts.drawing import draw_values
 from shatterproof.values.domain import Domain, numbered
@@ -22,12 +22,12 @@ _ATTEMPTS, _ADJUSTMENTS = 12, 80
 
 
 class CaseDrawer:
-    def __init__(self, judge: Judge, most_points: int, steps: int) -> None:
-        self.judge, self.clause, self.most_points = judge, judge.clause, most_points
+    def __init__(self, evaluator: ClauseEvaluator, most_points: int, steps: int) -> None:
+        self.evaluator, self.clause, self.most_points = evaluator, evaluator.clause, most_points
         self.steps = steps  # for looking at the premises of one case
         constrained = frozenset().union(*(premise.free for premise in self.clause.premises))
         self.naturals = [v.name for v in self.clause.variables if v.is_natural]
-        self.variables = restricted(self.clause.variables, judge.ranges)
+        self.variables = restricted(self.clause.variables, evaluator.ranges)
         self.maps = only_applied(self.clause)
         self.bounded = [name for name in self.naturals if name in constrained]
         self.has_met = False  # whether independent draws have ever met the premises
@@ -41,7 +41,7 @@ class CaseDrawer:
         with metered(self.steps) as meter:
             for _ in range(_ATTEMPTS):
                 case = self._to_boundary(spare, case)
-                if self.judge.surely_meets(case):
+                if self.evaluator.surely_meets(case):
                     self.has_met = True
                     return case
                 if meter.left < meter.used + self._cost(case.domain):
@@ -67,7 +67,7 @@ class CaseDrawer:
         value = case.values[v.name]
         spend(self._cost(case.domain))
         reals = [x for x in case.values.values() if isinstance(x, Fraction)]
-        drawer = Drawer(dice, case.domain or numbered(1), [*reals, value])
+        drawer = DrawContext(dice, case.domain or numbered(1), [*reals, value])
         if (value := v.range.nudged(drawer, value)) is None:
             value = v.range.confined(dice, self._drawn(v, drawer))
         with metered(self.steps):
@@ -80,7 +80,7 @@ class CaseDrawer:
         `len(A) == vc(H)`, `z in A` and a small eps.
         """
         with metered(self.steps), suppress(OutOfReach):
-            met = self.judge.premises_met(case)
+            met = self.evaluator.premises_met(case)
             for _ in range(_ADJUSTMENTS):
                 if met == len(self.clause.premises):
                     break
@@ -88,7 +88,7 @@ class CaseDrawer:
                 if not involved:
                     break
                 changed = self._changed(dice, case, dice.pick(involved))
-                if (now := self.judge.premises_met(changed)) >= met:
+                if (now := self.evaluator.premises_met(changed)) >= met:
                     case, met = changed, now
         return case
 
@@ -99,17 +99,19 @@ class CaseDrawer:
         if isinstance(old, Fraction) and v.range.contains(old / 2, case.domain) and dice.one_in(2):
             new = old / 2
         else:
-            new = v.range.confined(dice, self._drawn(v, Drawer(dice, case.domain or numbered(1))))
+            new = v.range.confined(
+                dice, self._drawn(v, DrawContext(dice, case.domain or numbered(1)))
+            )
         return Case({**case.values, v.name: new}, case.domain)
 
     def _cost(self, domain: Domain | None) -> int:
         return sum(v.range.drawing_steps(len(domain or ())) for v in self.variables)
 
-    def _drawn(self, v: Variable, drawer: Drawer) -> Any:
+    def _drawn(self, v: Variable, drawer: DrawContext) -> Any:
         if (maps := self.maps.get(v.name)) is None:
             return v.range.draw(drawer)
         # Its values are drawn while the case is judged, when Hypothesis's dice are gone.
-        later = Drawer(Dice.seeded(drawer.dice.below(100**2)), drawer.domain, drawer.earlier)
+        later = DrawContext(Dice.seeded(drawer.dice.below(100**2)), drawer.domain, drawer.earlier)
         return maps.opened(drawer.domain, maps.values_drawn(later))
 
     def _attempt(self, dice: Dice, domain: Domain | None = None) -> Case:
@@ -121,15 +123,15 @@ class CaseDrawer:
                 dice.between(1, min(most, 4) if summed and dice.below(3) < 2 else most)
             )
         spend(self._cost(domain if clause.has_points else None))
-        drawn = draw_values(Drawer(dice, domain), self.variables, self._drawn)
+        drawn = draw_values(DrawContext(dice, domain), self.variables, self._drawn)
         values = {v.name: v.range.confined(dice, drawn[v.name]) for v in self.variables}
         return Case(values, domain if clause.has_points else None)
 
     def _to_boundary(self, dice: Dice, case: Case) -> Case:
-        if not self.bounded or (dice.below(3) < 2 and self.judge.surely_meets(case)):
+        if not self.bounded or (dice.below(3) < 2 and self.evaluator.surely_meets(case)):
             return case
         name = dice.pick(self.bounded)
-        if not (found := edges(self.judge, case, name)):
+        if not (found := edges(self.evaluator, case, name)):
             return case
         edge, inward = dice.pick(found)
         m = max(0, edge + inward * dice.pick((0, 0, 0, 1, 2)))

@@ -1,1 +1,1 @@
-"""The statement language: parse, check sorts, interpret, render."""
+"""Turn text and Python source into well-sorted terms, clauses and statements."""

@@ -21,7 +21,7 @@ from shatterproof.syntax.source import MAX_DEPTH, MAX_LENGTH, Source
 
 
 @dataclass(frozen=True)
-class Shorthand:
+class AbbreviationText:
     """The text that a name stands for, which may have variables in it."""
 
     text: str
@@ -38,12 +38,12 @@ class Names:
 
     namespace: Namespace
     constants: Scope = field(default_factory=dict)
-    shorthands: Mapping[str, Shorthand] = field(default_factory=dict)
+    abbreviations: Mapping[str, AbbreviationText] = field(default_factory=dict)
     undeclared: str = ""  # the end of the error message for an undeclared name
     conventions: Conventions = NO_CONVENTIONS
 
     def parser(self, source: Source, attempt: Attempt | None = None) -> Parser:
-        parser = (_ClaimParser if self.shorthands else Parser)(
+        parser = (_ClaimParser if self.abbreviations else Parser)(
             source, self.namespace, self.undeclared
         )
         if attempt is not None:
@@ -56,18 +56,18 @@ class Names:
         """Read texts that share their variables. With `free`, a letter need not be declared."""
         known = known_names(self.namespace, {**scope_of(declared), **self.constants})
         own = {
-            name: Kind.FUNCTION if shorthand.parameters else None
-            for name, shorthand in self.shorthands.items()
+            name: Kind.FUNCTION if abbreviation.parameters else None
+            for name, abbreviation in self.abbreviations.items()
         }
         known = replace(known.binding(own), free=free)
         if free:
-            every = [*(shorthand.text for shorthand in self.shorthands.values()), *texts]
+            every = [*(abbreviation.text for abbreviation in self.abbreviations.values()), *texts]
             known = for_texts(known, every, self.conventions)
         meanings = {}
-        for name, shorthand in self.shorthands.items():
-            inside = known.binding(dict.fromkeys(shorthand.parameters))
-            meanings[name] = read(shorthand.text, inside, self.conventions)
-            if not shorthand.parameters:
+        for name, abbreviation in self.abbreviations.items():
+            inside = known.binding(dict.fromkeys(abbreviation.parameters))
+            meanings[name] = read(abbreviation.text, inside, self.conventions)
+            if not abbreviation.parameters:
                 known = known.binding({name: trees.kind_of(meanings[name][0], known) or Kind.OTHER})
         return Texts(
             self,
@@ -79,17 +79,17 @@ class Names:
 
 @dataclass(frozen=True)
 class Texts:
-    """Texts that have been read, and the shorthands that they may use."""
+    """Texts that have been read, and the abbreviations that they may use."""
 
     names: Names
     known: KnownNames
-    meanings: Mapping[str, Reading]  # of the shorthands
+    meanings: Mapping[str, Reading]  # of the abbreviations
     readings: Sequence[Reading]
 
     def scope(self, variables: Sequence[Variable], attempt: Attempt | None = None) -> Scope:
         scope = {**scope_of(variables), **self.names.constants}
         for name, (tree, source) in self.meanings.items():
-            if parameters := self.names.shorthands[name].parameters:
+            if parameters := self.names.abbreviations[name].parameters:
                 meaning: Term = Abbreviation(NOTHING, parameters, tree, source, scope)
             else:
                 meaning = self.names.parser(source, attempt).term(tree, scope)
@@ -98,14 +98,14 @@ class Texts:
 
     def guess(self, settled: Collection[str]) -> Guess:
         """The first guess at the sorts of the free names that are not `settled`."""
-        # The parameters of a shorthand are bound, as the variables of a loop are.
-        shorthands = [
+        # The parameters of a abbreviation are bound, as the variables of a loop are.
+        abbreviations = [
             ast.ListComp(tree, [trees.loop(parameters, ast.List([], ast.Load()))])
-            if (parameters := self.names.shorthands[name].parameters)
+            if (parameters := self.names.abbreviations[name].parameters)
             else tree
             for name, (tree, _) in self.meanings.items()
         ]
-        every = [*shorthands, *(tree for tree, _ in self.readings)]
+        every = [*abbreviations, *(tree for tree, _ in self.readings)]
         return infer(every, self.names.namespace, {*settled, *self.meanings}, self.known.guessed)
 
 
@@ -139,10 +139,10 @@ def infer_claim(
 
 def _clause(texts: Texts, variables: Sequence[Variable], attempt: Attempt | None = None) -> Clause:
     names = texts.names
-    variables = [v for v in variables if v.name not in (*names.constants, *names.shorthands)]
+    variables = [v for v in variables if v.name not in (*names.constants, *names.abbreviations)]
     scope = texts.scope(variables, attempt)
     *premises, conclusion = (
         names.parser(source, attempt).condition(tree, scope) for tree, source in texts.readings
     )
-    named = {name: scope[name] for name, s in names.shorthands.items() if not s.parameters}
+    named = {name: scope[name] for name, s in names.abbreviations.items() if not s.parameters}
     return Clause.of(variables, premises, conclusion, quantities=named)

@@ -22,7 +22,7 @@ from shatterproof.notation.formulas import Formula, prose
 from shatterproof.operators.folds import AllOrAny
 from shatterproof.operators.logic import AND, NOT
 from shatterproof.operators.loops import assign
-from shatterproof.shapes.dice import Dice, Drawer
+from shatterproof.shapes.dice import Dice, DrawContext
 from shatterproof.smt import formulas as sym
 from shatterproof.smt.formulas import Unsupported
 from shatterproof.smt.models import solve
@@ -191,7 +191,7 @@ class _Search:
             earlier = [env[name] for name in sorted(self.term.free - {SHARED_DOMAIN})]
             for _ in range(_DRAWS):
                 spend(self.range.drawing_steps(len(home)))
-                yield _with(here, self.term, self.range.draw(Drawer(dice, home, earlier)))
+                yield _with(here, self.term, self.range.draw(DrawContext(dice, home, earlier)))
 
     def _solved(self, env: Env, domain: Domain | None) -> bool:
         """Whether z3 finds a value that settles it. False only if z3 shows that there is none."""

@@ -10,9 +10,12 @@ from shatterproof.proofs.checker import (
     theorem_named_in,
     transcript,
 )
-from shatterproof.proofs.named import AXIOMS
+from shatterproof.proofs.named import NAMED_LEMMAS
 from shatterproof.proofs.reading.script import ProofError
 from shatterproof.proofs.report import ProofReport, Step
+
+# These lemmas were axioms in the first release, which exported them under this name.
+AXIOMS = NAMED_LEMMAS
 
 __all__ = [
     "AXIOMS",

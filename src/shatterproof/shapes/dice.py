@@ -44,7 +44,7 @@ class Dice:
         return Random(self.below(_SIDES**2))
 
 
-class Drawer:
+class DrawContext:
     """The dice and the domain of one case, and the values that have been drawn for it so far.
 
     Values are drawn so that they bear on each other. Independent draws would rarely meet a premise
@@ -54,11 +54,11 @@ class Drawer:
     def __init__(self, dice: Dice, domain: Domain, earlier: Iterable[Any] = ()) -> None:
         self.dice, self.domain, self.earlier = dice, domain, list(earlier)
 
-    def relative(self, kind: type) -> Any:
+    def earlier_value(self, kind: type) -> Any:
         """Half of the time, an earlier value of this kind, and otherwise None."""
         found = [value for value in self.earlier if isinstance(value, kind)]
         return self.dice.pick(found) if found and self.dice.one_in(2) else None
 
-    def apart(self) -> "Drawer":
-        """A drawer for the parts of a value, which the later variables should not imitate."""
-        return Drawer(self.dice, self.domain, self.earlier)
+    def for_parts(self) -> "DrawContext":
+        """A context for the parts of a value, which the later variables should not imitate."""
+        return DrawContext(self.dice, self.domain, self.earlier)

@@ -14,7 +14,7 @@ from fractions import Fraction
 from functools import partial, reduce
 from typing import Any, ClassVar, Self
 
-from shatterproof.shapes.dice import Dice, Drawer
+from shatterproof.shapes.dice import Dice, DrawContext
 from shatterproof.shapes.extremes import Shape, Size
 from shatterproof.smt.formulas import Require, Unsupported
 from shatterproof.smt.structures import is_symbolic
@@ -199,12 +199,12 @@ class Range(ABC):
     drawing_order: ClassVar[int] = 2  # lower ones are drawn first, and the others can follow them
 
     @abstractmethod
-    def draw(self, drawer: Drawer) -> Any: ...
+    def draw(self, context: DrawContext) -> Any: ...
 
     def drawing_steps(self, points: int) -> int:
         return 20 + 8 * points
 
-    def nudged(self, drawer: Drawer, value: Any) -> Any:
+    def nudged(self, context: DrawContext, value: Any) -> Any:
         """A value near the given one, or None to have a new one drawn."""
         return None
 
@@ -223,7 +223,7 @@ class Range(ABC):
         def drawn(seed: int, size: Size) -> Any:
             n = len(size.domain)
             spend(self.drawing_steps(n) + n * n)
-            return self.draw(Drawer(Dice.seeded(seed), size.domain))
+            return self.draw(DrawContext(Dice.seeded(seed), size.domain))
 
         return [partial(drawn, seed) for seed in range(4)]
 

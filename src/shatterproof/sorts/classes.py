@@ -6,7 +6,7 @@ from typing import Any
 
 from shatterproof.shapes import classes as shapes
 from shatterproof.shapes import extremes
-from shatterproof.shapes.dice import Drawer
+from shatterproof.shapes.dice import DrawContext
 from shatterproof.shapes.extremes import Shape
 from shatterproof.smt import formulas as sym
 from shatterproof.smt.formulas import Require
@@ -66,12 +66,12 @@ class Classes(Structures):
         sizes, cube = range(1, (1 << n) + 1), range(1 << n)
         return [Class.from_masks(domain, H) for k in sizes for H in combinations(cube, k)]
 
-    def draw(self, drawer: Drawer) -> Class:
-        dice, n = drawer.dice, len(drawer.domain)
-        if (H := drawer.relative(Class)) is None:
-            return Class.from_masks(drawer.domain, shapes.masks(dice, n))
+    def draw(self, context: DrawContext) -> Class:
+        dice, n = context.dice, len(context.domain)
+        if (H := context.earlier_value(Class)) is None:
+            return Class.from_masks(context.domain, shapes.masks(dice, n))
         masks = shapes.varied(dice, n, set(H.masks)) if dice.below(4) < 3 else H.masks
-        return Class.from_masks(drawer.domain, masks)
+        return Class.from_masks(context.domain, masks)
 
     @property
     def extremes(self) -> Sequence[Shape]:

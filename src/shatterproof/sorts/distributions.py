@@ -9,7 +9,7 @@ from typing import Any
 
 from shatterproof.shapes import extremes
 from shatterproof.shapes import numbers as shapes
-from shatterproof.shapes.dice import Drawer
+from shatterproof.shapes.dice import DrawContext
 from shatterproof.shapes.extremes import Shape, Size
 from shatterproof.smt import formulas as sym
 from shatterproof.smt.formulas import Require
@@ -106,9 +106,9 @@ class Distributions(Structures):
         weights = (w for total in range(1, level + 1) for w in _compositions(total, len(home)))
         return list(dict.fromkeys(Dist.from_weights(home, w) for w in weights))
 
-    def draw(self, drawer: Drawer) -> Dist:
-        dice, home = drawer.dice, self.home(drawer.domain)
-        if (P := drawer.relative(Dist)) is not None and P.domain == home:
+    def draw(self, context: DrawContext) -> Dist:
+        dice, home = context.dice, self.home(context.domain)
+        if (P := context.earlier_value(Dist)) is not None and P.domain == home:
             finer = dice.pick((1, 3, 10)) if P.total < 1000 else 1
             weights = [w * finer for w in P.weights]
             giver, taker = dice.below(len(weights)), dice.below(len(weights))
@@ -116,7 +116,7 @@ class Distributions(Structures):
             weights[giver] -= moved
             weights[taker] += moved
             return Dist.from_weights(home, weights)
-        near = [q for q in drawer.earlier if isinstance(q, Fraction) and 0 < q < 1]
+        near = [q for q in context.earlier if isinstance(q, Fraction) and 0 < q < 1]
         return Dist.from_weights(home, shapes.weights(dice, len(home), near))
 
     @property

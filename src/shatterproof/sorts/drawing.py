@@ -3,17 +3,17 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from shatterproof.shapes.dice import Drawer
+from shatterproof.shapes.dice import DrawContext
 from shatterproof.sorts.base import Variable
 
 
 def draw_values(
-    drawer: Drawer,
+    context: DrawContext,
     variables: Sequence[Variable],
-    draw: Callable[[Variable, Drawer], Any] = lambda v, drawer: v.range.draw(drawer),
+    draw: Callable[[Variable, DrawContext], Any] = lambda v, context: v.range.draw(context),
 ) -> dict[str, Any]:
     values = {}
     for v in sorted(variables, key=lambda v: v.range.drawing_order):
-        values[v.name] = draw(v, drawer)
-        drawer.earlier.append(values[v.name])
+        values[v.name] = draw(v, context)
+        context.earlier.append(values[v.name])
     return {v.name: values[v.name] for v in variables}

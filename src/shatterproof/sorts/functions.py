@@ -9,7 +9,7 @@ from typing import Any
 
 from shatterproof.shapes import extremes
 from shatterproof.shapes import numbers as shapes
-from shatterproof.shapes.dice import Drawer
+from shatterproof.shapes.dice import DrawContext
 from shatterproof.shapes.extremes import Shape, Size
 from shatterproof.smt import formulas as sym
 from shatterproof.smt.formulas import Require
@@ -123,8 +123,8 @@ class UnitFunctions(Structures):
         rows = (row for q in range(1, level + 1) for row in product(fractions(q), repeat=n))
         return [Function.of(domain, row) for row in dict.fromkeys(rows)]
 
-    def draw(self, drawer: Drawer) -> Function:
-        return Function(shapes.row(drawer.dice, len(drawer.domain)), drawer.domain)
+    def draw(self, context: DrawContext) -> Function:
+        return Function(shapes.row(context.dice, len(context.domain)), context.domain)
 
     @property
     def extremes(self) -> Sequence[Shape]:
@@ -186,11 +186,11 @@ class FunctionSets(Structures):
     def bound(self, v: str, level: int | None) -> str:
         return f"size({v}) <= {level}"
 
-    def draw(self, drawer: Drawer) -> Functions:
-        dice, n = drawer.dice, len(drawer.domain)
+    def draw(self, context: DrawContext) -> Functions:
+        dice, n = context.dice, len(context.domain)
         count = dice.between(1, _MOST_DRAWN)
         if dice.one_in(4):
-            rows: list[Any] = list(CLASSES.draw(drawer).rows[: 8 * count])
+            rows: list[Any] = list(CLASSES.draw(context).rows[: 8 * count])
         else:
             rows = [shapes.row(dice, n, signed=self.is_signed) for _ in range(count)]
         match dice.below(6):
@@ -198,7 +198,7 @@ class FunctionSets(Structures):
                 rows.append([0] * n)
             case 4 | 5:
                 rows += [[-v if self.is_signed else 1 - v for v in row] for row in rows]
-        return Functions(rows, drawer.domain)
+        return Functions(rows, context.domain)
 
     def drawing_steps(self, points: int) -> int:
         return CLASSES.drawing_steps(points)

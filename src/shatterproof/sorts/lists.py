@@ -6,7 +6,7 @@ from typing import Any
 
 from shatterproof.shapes import extremes
 from shatterproof.shapes import numbers as shapes
-from shatterproof.shapes.dice import Drawer
+from shatterproof.shapes.dice import DrawContext
 from shatterproof.shapes.extremes import Shape, Size
 from shatterproof.smt import formulas as sym
 from shatterproof.smt.unknowns import Unknown
@@ -67,20 +67,20 @@ class Lists(composite.Composite):
         each = composite.bound_on(self.member, f"{v}[i]", level)
         return f"len({v}) <= {level}" + (f" with {each}" if each else "")
 
-    def draw(self, drawer: Drawer) -> Listing:
+    def draw(self, context: DrawContext) -> Listing:
         """Half of the time it is as long as an earlier list, as two vectors must be."""
-        other, parts = drawer.relative(Listing), drawer.apart()
-        length = shapes.natural(drawer.dice, _LONGEST_DRAWN) if other is None else len(other)
-        if length and drawer.dice.one_in(6):  # equal entries are often the extreme case
+        other, parts = context.earlier_value(Listing), context.for_parts()
+        length = shapes.natural(context.dice, _LONGEST_DRAWN) if other is None else len(other)
+        if length and context.dice.one_in(6):  # equal entries are often the extreme case
             return Listing([self.member.draw(parts)] * length)
         return Listing(self.member.draw(parts) for _ in range(length))
 
-    def nudged(self, drawer: Drawer, value: Any) -> Any:
-        if not value or drawer.dice.one_in(4):
+    def nudged(self, context: DrawContext, value: Any) -> Any:
+        if not value or context.dice.one_in(4):
             return None
-        i = drawer.dice.below(len(value))
-        entry = self.member.nudged(drawer, value[i])
-        return _replaced(value, i, self.member.draw(drawer) if entry is None else entry)
+        i = context.dice.below(len(value))
+        entry = self.member.nudged(context, value[i])
+        return _replaced(value, i, self.member.draw(context) if entry is None else entry)
 
     has_length = True
 

@@ -11,7 +11,7 @@ from functools import partial
 from typing import Any
 
 from shatterproof.shapes import extremes
-from shatterproof.shapes.dice import Dice, Drawer
+from shatterproof.shapes.dice import Dice, DrawContext
 from shatterproof.shapes.extremes import Shape, Size
 from shatterproof.smt import formulas as sym
 from shatterproof.smt.formulas import Require, Unsupported
@@ -136,7 +136,9 @@ class Maps(composite.Composite):
     def completed(self, table: Mapping[Any, Any], domain: Domain, otherwise: Any = None) -> Any:
         """A whole function that agrees with the table. Elsewhere it has the commonest value."""
         if otherwise is None:
-            values = list(table.values()) or [self.result.draw(Drawer(Dice(lambda k: 0), domain))]
+            values = list(table.values()) or [
+                self.result.draw(DrawContext(Dice(lambda k: 0), domain))
+            ]
             otherwise = Counter(values).most_common(1)[0][0]
         if (arguments := self._arguments(domain)) is None:
             return Map(table, otherwise)
@@ -170,20 +172,20 @@ class Maps(composite.Composite):
     def bound(self, v: str, level: int | None) -> str:
         return composite.bound_on(self.result, f"{v}(...)", level)
 
-    def values_drawn(self, drawer: Drawer) -> Callable[[], Any]:
+    def values_drawn(self, context: DrawContext) -> Callable[[], Any]:
         """A source of values. Half of the functions take only a few, as extreme ones do."""
-        parts = drawer.apart()
+        parts = context.for_parts()
         if parts.dice.one_in(2):
             return lambda: self.result.draw(parts)
         few = [self.result.draw(parts) for _ in range(parts.dice.between(1, 3))]
         return lambda: parts.dice.pick(few)
 
-    def draw(self, drawer: Drawer) -> Any:
-        value, arguments = self.values_drawn(drawer), self._arguments(drawer.domain)
+    def draw(self, context: DrawContext) -> Any:
+        value, arguments = self.values_drawn(context), self._arguments(context.domain)
         if arguments is not None:
             return Map({x: value() for x in arguments})
-        rows = range(drawer.dice.between(0, _MOST_DRAWN_ROWS))
-        return Map({self.argument.draw(drawer.apart()): value() for _ in rows}, value())
+        rows = range(context.dice.between(0, _MOST_DRAWN_ROWS))
+        return Map({self.argument.draw(context.for_parts()): value() for _ in rows}, value())
 
     @property
     def extremes(self) -> Sequence[Shape]:
@@ -195,12 +197,12 @@ class Maps(composite.Composite):
             return [partial(built, entry) for entry in composite.entries_of(self.result)]
         return super().extremes
 
-    def nudged(self, drawer: Drawer, value: Any) -> Any:
-        if not value.table or drawer.dice.one_in(4):
+    def nudged(self, context: DrawContext, value: Any) -> Any:
+        if not value.table or context.dice.one_in(4):
             return None
-        x, y = drawer.dice.pick(value.entries)
-        moved = self.result.nudged(drawer, y)
-        moved = self.result.draw(drawer) if moved is None else moved
+        x, y = context.dice.pick(value.entries)
+        moved = self.result.nudged(context, y)
+        moved = self.result.draw(context) if moved is None else moved
         return Map(value.table | {x: moved}, value.otherwise)
 
     def simpler(self, value: Any) -> Iterator[Any]:

@@ -8,7 +8,7 @@ from math import log
 from typing import Any
 
 from shatterproof.shapes import numbers as shapes
-from shatterproof.shapes.dice import Dice, Drawer
+from shatterproof.shapes.dice import Dice, DrawContext
 from shatterproof.smt import formulas as sym
 from shatterproof.smt.unknowns import Unknown, between
 from shatterproof.sorts.base import Interval, Range, Sort
@@ -18,6 +18,7 @@ from shatterproof.values.numbers import (
     Infinity,
     Irrational,
     ceil,
+    compare,
     enclosure,
     exact,
     floor,
@@ -27,6 +28,7 @@ from shatterproof.values.spelling import spell
 from shatterproof.values.work import spend
 
 LARGEST_DRAWN = 60
+_HALF = Fraction(1, 2)
 DENOMINATORS = (1, 2, 3, 4, 5, 8, 10, 20, 100, 1000)  # that a witness is rounded to
 
 
@@ -87,11 +89,11 @@ class Numbers(Range):
     def restricted(self, interval: Interval) -> Range:
         return replace(self, interval=interval)
 
-    def nudged(self, drawer: Drawer, value: Any) -> Any:
-        if drawer.dice.below(3) == 2:
+    def nudged(self, context: DrawContext, value: Any) -> Any:
+        if context.dice.below(3) == 2:
             return None
-        step = Fraction(1, drawer.dice.pick((10, 20, 100, 1000))) if self.sort == REAL else 1
-        moved = exact(value + drawer.dice.pick((-1, 1)) * step)
+        step = Fraction(1, context.dice.pick((10, 20, 100, 1000))) if self.sort == REAL else 1
+        moved = exact(value + context.dice.pick((-1, 1)) * step)
         return moved if self.contains(moved) else value
 
     # A number is scaled, where another value follows a shape.
@@ -159,9 +161,9 @@ class WholeNumbers(Numbers):
         low, high = self._ends(level or 0)
         return f"{low} <= {v} <= {high}" if self.interval or low else f"{v} <= {high}"
 
-    def draw(self, drawer: Drawer) -> int:
-        dice = drawer.dice
-        size = len(drawer.domain) if dice.one_in(8) else shapes.natural(dice, LARGEST_DRAWN)
+    def draw(self, context: DrawContext) -> int:
+        dice = context.dice
+        size = len(context.domain) if dice.one_in(8) else shapes.natural(dice, LARGEST_DRAWN)
         return -size if self.sort == INT and dice.one_in(2) else size
 
     def confined(self, dice: Dice, value: Any) -> Any:
@@ -239,9 +241,9 @@ class Reals(Numbers):
     def bound(self, v: str, level: int | None) -> str:
         return f" <= {v} <= ".join(map(spell, self.interval or ()))
 
-    def draw(self, drawer: Drawer) -> Any:
+    def draw(self, context: DrawContext) -> Any:
         shape = {"": shapes.real, "<": shapes.unit, "<=": shapes.probability}[self.relation]
-        return exact(shape(drawer.dice))
+        return exact(shape(context.dice))
 
     def confined(self, dice: Dice, value: Any) -> Any:
         if not self.interval:
@@ -262,10 +264,11 @@ class Reals(Numbers):
 
     def scaled(self, value: Any, factor: Fraction) -> Any:
         """Above 1/2, it is the distance to 1 that is scaled."""
-        if self.relation and (2 * value > 1 or (2 * value == 1 and factor > 1)):
-            return exact(1 - self.scaled(1 - value, 1 / factor)) if value < 1 else Fraction(1, 2)
+        side = compare(value, _HALF) if self.relation else -1
+        if side > 0 or (side == 0 and factor > 1):
+            return exact(1 - self.scaled(1 - value, 1 / factor)) if value < 1 else _HALF
         moved = (value or 1) * factor
-        if self.relation and 2 * moved > 1:
+        if self.relation and compare(moved, _HALF) > 0:
             moved = 1 - 1 / (4 * moved)
         is_doubling = (factor.numerator * factor.denominator).bit_count() == 1
         return exact(moved if is_doubling else _leading_digits(moved)[0])

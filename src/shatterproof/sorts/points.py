@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from shatterproof.shapes.dice import Drawer
+from shatterproof.shapes.dice import DrawContext
 from shatterproof.shapes.extremes import Shape
 from shatterproof.smt import formulas as sym
 from shatterproof.smt.structures import equal
@@ -50,8 +50,8 @@ class Points(Range):
     def values(self, domain: Domain, level: int) -> list[Any]:
         return list(domain.points)
 
-    def draw(self, drawer: Drawer) -> Any:
-        return drawer.dice.pick(drawer.domain.points)
+    def draw(self, context: DrawContext) -> Any:
+        return context.dice.pick(context.domain.points)
 
     @property
     def extremes(self) -> Sequence[Shape]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from shatterproof.shapes import extremes
 from shatterproof.shapes import numbers as shapes
-from shatterproof.shapes.dice import Drawer
+from shatterproof.shapes.dice import DrawContext
 from shatterproof.shapes.extremes import Shape, Size
 from shatterproof.sorts.base import Sort
 from shatterproof.sorts.points import POINT
@@ -68,10 +68,10 @@ class NonEmptySamples(Structures):
     def bound(self, v: str, level: int | None) -> str:
         return f"len({v}) <= {level}"
 
-    def draw(self, drawer: Drawer) -> Sample:
-        home, S = self.home(drawer.domain), drawer.relative(Sample)
-        m = len(S) if S else 1 + shapes.natural(drawer.dice, self.longest_drawn - 1)
-        return Sample.of(home, tuple(drawer.dice.pick(home.points) for _ in range(m)))
+    def draw(self, context: DrawContext) -> Sample:
+        home, S = self.home(context.domain), context.earlier_value(Sample)
+        m = len(S) if S else 1 + shapes.natural(context.dice, self.longest_drawn - 1)
+        return Sample.of(home, tuple(context.dice.pick(home.points) for _ in range(m)))
 
     has_length = True
 

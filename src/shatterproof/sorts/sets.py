@@ -9,7 +9,7 @@ from typing import Any
 
 from shatterproof.shapes import classes as class_shapes
 from shatterproof.shapes import numbers as shapes
-from shatterproof.shapes.dice import Drawer
+from shatterproof.shapes.dice import DrawContext
 from shatterproof.shapes.extremes import Shape, Size
 from shatterproof.smt import formulas as sym
 from shatterproof.smt import structures
@@ -101,8 +101,8 @@ class Sets(composite.Composite):
         each = composite.bound_on(self.member, "member", level)
         return f"size({v}) <= {level}" + (f" with each {each}" if each else "")
 
-    def draw(self, drawer: Drawer) -> Any:
-        parts, size = drawer.apart(), shapes.natural(drawer.dice, _LARGEST_DRAWN)
+    def draw(self, context: DrawContext) -> Any:
+        parts, size = context.for_parts(), shapes.natural(context.dice, _LARGEST_DRAWN)
         return frozenset(self.member.draw(parts) for _ in range(size))
 
     def simpler(self, value: Any) -> Iterator[Any]:
@@ -161,13 +161,13 @@ class Subsets(Sets):
         spend(2 << min(len(domain), 64))
         return [domain.subset(mask) for mask in sorted(range(1 << len(domain)), key=int.bit_count)]
 
-    def draw(self, drawer: Drawer) -> Any:
-        dice, domain = drawer.dice, drawer.domain
-        classes = [H for H in drawer.earlier if isinstance(H, Class)]
+    def draw(self, context: DrawContext) -> Any:
+        dice, domain = context.dice, context.domain
+        classes = [H for H in context.earlier if isinstance(H, Class)]
         if classes and dice.below(4) < self._chance_of_a_member:
             return domain.subset(dice.pick(dice.pick(classes).masks))
         A = domain.subset(class_shapes.hypothesis(dice, len(domain)))
-        B = drawer.relative(frozenset)
+        B = context.earlier_value(frozenset)
         if B is None or not B <= domain:
             return A
         return A & B if dice.one_in(2) else A | B

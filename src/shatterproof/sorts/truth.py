@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from shatterproof.shapes.dice import Drawer
+from shatterproof.shapes.dice import DrawContext
 from shatterproof.smt import formulas as sym
 from shatterproof.smt.unknowns import Unknown
 from shatterproof.sorts.base import Range, Sort
@@ -28,8 +28,8 @@ class Truths(Range):
     def values(self, domain: Domain, level: int) -> list[Any]:
         return [False, True]
 
-    def draw(self, drawer: Drawer) -> bool:
-        return drawer.dice.one_in(2)
+    def draw(self, context: DrawContext) -> bool:
+        return context.dice.one_in(2)
 
     def simpler(self, value: bool) -> Iterator[bool]:
         if value:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from shatterproof.shapes.dice import Drawer
+from shatterproof.shapes.dice import DrawContext
 from shatterproof.smt import formulas as sym
 from shatterproof.smt.unknowns import Unknown
 from shatterproof.sorts.base import Range, Sort
@@ -51,8 +51,8 @@ class Tuples(Composite):
         bounds = (bound_on(part, f"{v}[{i}]", level) for i, part in enumerate(self.parts))
         return ", ".join(filter(None, bounds))
 
-    def draw(self, drawer: Drawer) -> tuple[Any, ...]:
-        return tuple(part.draw(drawer) for part in self.parts)
+    def draw(self, context: DrawContext) -> tuple[Any, ...]:
+        return tuple(part.draw(context) for part in self.parts)
 
     def simpler(self, value: Any) -> Iterator[Any]:
         for i, (part, x) in enumerate(self._each(value)):

@@ -9,13 +9,13 @@ from shatterproof.syntax.conventions import TOPICS, Ambiguous, Conventions
 from shatterproof.syntax.grouping import grouped
 from shatterproof.syntax.names import KnownNames
 from shatterproof.syntax.source import LanguageError, Source, check_extent, too_deep
-from shatterproof.syntax.survey import surveyed
+from shatterproof.syntax.survey import with_guessed_kinds
 from shatterproof.syntax.tokens import looks_like_latex, scan
 
 
 def read_mathematics(text: str, names: KnownNames, conventions: Conventions) -> ast.expr:
     source, latex = Source(text), conventions.latex or looks_like_latex(text)
-    names = surveyed(names, [text], latex)
+    names = with_guessed_kinds(names, [text], latex)
 
     def reading(chosen: Conventions) -> ast.expr:
         context = ReadingContext(source, names, chosen, latex, tokens, formulas.translate)

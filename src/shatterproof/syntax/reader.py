@@ -75,13 +75,13 @@ def for_texts(names: KnownNames, texts: Sequence[str], conventions: Conventions)
     names = _knowing(names, {name for name in arguments if not usual_sort(name) and name[1:]})
     if len(parsed) == len(texts) and all(_is_plain(tree, names) for tree in parsed):
         return names
-    from shatterproof.syntax.survey import surveyed
+    from shatterproof.syntax.survey import with_guessed_kinds
 
     # A name such as x1 keeps the spelling that it has in a plain text, where another has x_1.
     plain = (tree for tree in parsed if _is_plain(tree, names))
     numbered = (name for tree in plain for name in trees.names_in(tree) if name[-1].isdecimal())
     names = names.binding({name: None for name in numbered if not names.knows(name)})
-    return surveyed(names, texts, conventions.latex)
+    return with_guessed_kinds(names, texts, conventions.latex)
 
 
 def _takes_named_parameters(node: ast.Call, names: KnownNames) -> bool:

@@ -15,7 +15,7 @@ _RANDOM_LETTERS = frozenset("XYZUVW")
 _SET_SIGNS = ("subset", "subseteq", "subsetneq", "supset", "supseteq", "supsetneq", "|", "&")
 
 
-def surveyed(names: KnownNames, texts: Sequence[str], latex: bool = False) -> KnownNames:
+def with_guessed_kinds(names: KnownNames, texts: Sequence[str], latex: bool = False) -> KnownNames:
     """The names with a guess for each letter whose use differs from its usual one."""
     scanned = [scan(text, names, latex or looks_like_latex(text)) for text in texts]
     tokens = [token for each in scanned for token in (*each, _NO_TOKEN)]

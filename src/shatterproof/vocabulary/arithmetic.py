@@ -4,7 +4,7 @@ import math
 from fractions import Fraction
 from typing import Any
 
-from shatterproof.language.notation import Nat, Real
+from shatterproof.language.python_names import Nat, Real
 from shatterproof.language.quantities import builtin, primitive
 from shatterproof.notation import formulas
 from shatterproof.notation.formulas import (

@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Iterable
 
 from shatterproof.core.definitions import Definition
-from shatterproof.language.notation import Real
 from shatterproof.language.parser import NEEDS_A_CONSTANT
+from shatterproof.language.python_names import Real
 from shatterproof.language.quantities import primitive
 from shatterproof.notation.formulas import applied, letter
 from shatterproof.values.errors import InputError

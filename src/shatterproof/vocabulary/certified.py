@@ -11,7 +11,7 @@ from typing import Any
 
 from shatterproof.core.definitions import Definition, argument_check
 from shatterproof.core.interpreter import Code, Env, Interpreter, cost
-from shatterproof.core.shortcuts import DoesNotApply, or_plainly
+from shatterproof.core.shortcuts import DoesNotApply, with_fallback
 from shatterproof.core.terms import TRUE, App, Call, Fold, Term
 from shatterproof.fast.excess import Excess
 from shatterproof.operators.primitives import is_range
@@ -168,7 +168,7 @@ def _over_range(term: Fold, interpreter: Interpreter) -> Code | None:
                     total = combine(total, body(env))
             return enclosed(total)
 
-    return or_plainly(term, interpreter, quick)
+    return with_fallback(term, interpreter, quick)
 
 
 def _over_binomial(term: Fold, interpreter: Interpreter) -> Code | None:
@@ -199,4 +199,4 @@ def _over_binomial(term: Fold, interpreter: Interpreter) -> Code | None:
                     total += mass
             return enclosed(total)
 
-    return or_plainly(term, interpreter, quick)
+    return with_fallback(term, interpreter, quick)

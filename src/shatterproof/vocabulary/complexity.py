@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from shatterproof.fast import expectations
 from shatterproof.fast import rademacher as fast
-from shatterproof.language.notation import E, Nat, Pr, Real
+from shatterproof.language.python_names import E, Nat, Pr, Real
 from shatterproof.language.quantities import builtin
 from shatterproof.notation import formulas
 from shatterproof.notation.formulas import (

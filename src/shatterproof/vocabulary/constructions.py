@@ -1,7 +1,7 @@
 """New classes from old, and the classes that have names."""
 
 from shatterproof.fast import constructions as fast
-from shatterproof.language.notation import Nat
+from shatterproof.language.python_names import Nat
 from shatterproof.language.quantities import builtin
 from shatterproof.values.structures import Class
 from shatterproof.vocabulary.sets import domain, subsets

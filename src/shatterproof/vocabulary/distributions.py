@@ -5,7 +5,7 @@ from typing import Any
 
 from shatterproof.fast import distributions as fast
 from shatterproof.fast import histogram as fast_histogram
-from shatterproof.language.notation import List, Nat, Pr, Real, Subset
+from shatterproof.language.python_names import List, Nat, Pr, Real, Subset
 from shatterproof.language.quantities import builtin, primitive
 from shatterproof.notation import formulas
 from shatterproof.notation.formulas import (

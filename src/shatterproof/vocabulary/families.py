@@ -6,7 +6,7 @@ from typing import Any
 from shatterproof.families import dimension
 from shatterproof.families.family import FAMILY, Family
 from shatterproof.families.reading import read_family
-from shatterproof.language.notation import Nat, Subset
+from shatterproof.language.python_names import Nat, Subset
 from shatterproof.language.quantities import primitive
 from shatterproof.notation.formulas import (
     applied,

@@ -4,7 +4,7 @@ from collections.abc import Set
 
 from shatterproof.fast import learning as fast
 from shatterproof.fast import thresholds as fast_thresholds
-from shatterproof.language.notation import (
+from shatterproof.language.python_names import (
     Hypothesis,
     LabelledDist,
     LabelledFunctions,

@@ -4,7 +4,7 @@ from collections.abc import Set
 
 from shatterproof.fast import learning as fast
 from shatterproof.fast import minimax, pairs
-from shatterproof.language.notation import E, Hypothesis, Nat, Pr, Real, Subset, prod
+from shatterproof.language.python_names import E, Hypothesis, Nat, Pr, Real, Subset, prod
 from shatterproof.language.quantities import builtin, primitive
 from shatterproof.values.errors import InputError
 from shatterproof.values.numbers import Exact

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from shatterproof.language.notation import List, Nat, Point, Real
+from shatterproof.language.python_names import List, Nat, Point, Real
 from shatterproof.language.quantities import builtin, primitive
 from shatterproof.notation.formulas import commas, fenced, scripted
 from shatterproof.operators.primitives import zipped

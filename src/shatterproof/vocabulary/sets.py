@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import combinations
 from typing import Any
 
-from shatterproof.language.notation import Collection, Nat, Structure, Subset
+from shatterproof.language.python_names import Collection, Nat, Structure, Subset
 from shatterproof.language.quantities import primitive
 from shatterproof.notation.formulas import (
     Formula,

@@ -2,7 +2,7 @@
 
 from shatterproof.fast import littlestone
 from shatterproof.fast import shattering as fast
-from shatterproof.language.notation import Nat, Point, Subset
+from shatterproof.language.python_names import Nat, Point, Subset
 from shatterproof.language.quantities import builtin
 from shatterproof.notation.formulas import (
     applied,

@@ -15,7 +15,7 @@ from shatterproof.core.shortcuts import DoesNotApply
 from shatterproof.core.terms import App, Fold, Term, Var
 from shatterproof.fast import distributions as fast
 from shatterproof.fast.arithmetic import quotient
-from shatterproof.language.notation import E, Nat, Real
+from shatterproof.language.python_names import E, Nat, Real
 from shatterproof.language.quantities import builtin
 from shatterproof.operators.arithmetic import MINUS
 from shatterproof.values import numbers
@@ -101,7 +101,7 @@ def of_known_statistic(term: Fold, interpreter: Interpreter) -> Code | None:
             found[part] = known
         return Var(part.sort, _VALUE) if known else None
 
-    unfolded = shortcuts.opened(term.body, S, (rep, rep_one_sided))
+    unfolded = shortcuts.unfolded(term.body, S, (rep, rep_one_sided))
     body, is_unfolded = shortcuts.replaced(unfolded, S, stand_in), unfolded != term.body
     if S.name in body.free or len(found) != 1:
         return None
@@ -119,7 +119,7 @@ def of_known_statistic(term: Fold, interpreter: Interpreter) -> Code | None:
         return None
     source, line = interpreter.prepare(term.binders[0].source), interpreter.prepare(body)
     codes = {name: interpreter.prepare(arg) for name, arg in arguments.items() if name != "S"}
-    probe = shortcuts.probe(term, interpreter)
+    probe = shortcuts.argument_checker(term, interpreter)
 
     def quick(env: Env) -> Any:
         draws, values = source(env), {name: code(env) for name, code in codes.items()}
@@ -144,7 +144,7 @@ def of_known_statistic(term: Fold, interpreter: Interpreter) -> Code | None:
             probe(env, draws)
         return value
 
-    return shortcuts.or_plainly(term, interpreter, quick)
+    return shortcuts.with_fallback(term, interpreter, quick)
 
 
 def _recognised(term: Term, S: Var) -> Iterator[tuple[_Statistic, Mapping[str, Term]]]:

@@ -16,7 +16,7 @@ from shatterproof.core.shortcuts import DoesNotApply
 from shatterproof.core.terms import TRUE, App, Binder, Call, Fold, Term, Var, constant, substitute
 from shatterproof.fast import convolution
 from shatterproof.fast.arithmetic import Ratio, quotient, sample_bits
-from shatterproof.language.notation import Nat, Point, Pr, Real, Subset
+from shatterproof.language.python_names import Nat, Point, Pr, Real, Subset
 from shatterproof.language.quantities import builtin
 from shatterproof.operators.folds import counted
 from shatterproof.operators.logic import IF
@@ -132,11 +132,11 @@ def convolved(term: Fold, interpreter: Interpreter) -> Code | None:
             found[part] = new
         return found[part].variable if part in found else None
 
-    body = shortcuts.replaced(shortcuts.opened(term.body, S, ()), S, stand_in)
+    body = shortcuts.replaced(shortcuts.unfolded(term.body, S, ()), S, stand_in)
     if S.name in body.free or not 0 < len(found) <= _MOST_SUMS:
         return None
     quick = _Convolution(term, body, list(found.values()), interpreter)
-    return shortcuts.or_plainly(term, interpreter, quick)
+    return shortcuts.with_fallback(term, interpreter, quick)
 
 
 class _Convolution:
@@ -153,7 +153,7 @@ class _Convolution:
         self.positions = [
             interpreter.prepare(s.positions.source) if s.positions else None for s in sums
         ]
-        self.probe = shortcuts.probe(term, interpreter)
+        self.probe = shortcuts.argument_checker(term, interpreter)
 
     def __call__(self, env: Env) -> Any:
         draws = self.source(env)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from shatterproof.language.notation import Real
+from shatterproof.language.python_names import Real
 from shatterproof.language.quantities import builtin, primitive
 from shatterproof.smt import formulas as sym
 from shatterproof.values import numbers

@@ -18,8 +18,7 @@ _KEPT, _SWAPPED = _TERMS.format("S", "T"), _TERMS.format("T", "S")
 _MEAN = "E(max(sum({} for i in range(m)) for h in F) for S in samples(D, m) for T in samples(D, m))"
 _SIGNED = "sum(a**i*S[i] for i in range(m))"
 
-# Programs know this tuple by the name that it had while these results were unproved.
-AXIOMS = (
+NAMED_LEMMAS = (
     _statement(
         "hoeffding-one-sided",
         "D: Dist, f: Function, m: Nat, a: Real",

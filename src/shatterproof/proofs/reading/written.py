@@ -11,12 +11,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from shatterproof.documents import comments
-from shatterproof.documents.conditions import Condition, Says, conditions_in
+from shatterproof.documents.conditions import Condition, ConditionKind, conditions_in
 from shatterproof.documents.formulas import FormulaText, Part, Words, tidy
 from shatterproof.documents.macros import Document
 from shatterproof.documents.outline import Closing, Environment, Opening, Sentence, outline
 from shatterproof.documents.phrases import Phrase, Role, phrases
-from shatterproof.language.claims import Names, Shorthand, infer_claim
+from shatterproof.language.claims import AbbreviationText, Names, infer_claim
 from shatterproof.language.declarations import declare
 from shatterproof.language.parser import Namespace
 from shatterproof.proofs.reading.script import MAX_LINES, MAX_NESTING, ProofError, ScriptLine
@@ -118,9 +118,11 @@ class _Writer:
 
     def stated(self, condition: Condition) -> ScriptLine | None:
         number = self.number(condition.offset)
-        if condition.says is Says.PREMISE:
+        if condition.kind is ConditionKind.PREMISE:
             return ScriptLine(number, "given", condition.text.rstrip(" .,"))
-        return _definition(condition, number) if condition.says is Says.DEFINITION else None
+        return (
+            _definition(condition, number) if condition.kind is ConditionKind.DEFINITION else None
+        )
 
     def last_chain(self) -> ScriptLine:
         """Without a statement, the goal is what the last chain says of its two ends."""
@@ -135,12 +137,14 @@ class _Writer:
 
     def declarations(self, said: Sequence[Condition], show: ScriptLine) -> str:
         """A letter that the statement limits by itself is any real, and not one of (0, 1)."""
-        defined = [each for each in said if each.says is Says.DEFINITION]
-        shorthands = {each.names[0]: Shorthand(each.text, each.parameters) for each in defined}
-        sorts = {c.names[0]: c.text for c in said if c.says is Says.SORT and c.text}
-        premises = [each for each in said if each.says is Says.PREMISE]
+        defined = [each for each in said if each.kind is ConditionKind.DEFINITION]
+        abbreviations = {
+            each.names[0]: AbbreviationText(each.text, each.parameters) for each in defined
+        }
+        sorts = {c.names[0]: c.text for c in said if c.kind is ConditionKind.SORT and c.text}
+        premises = [each for each in said if each.kind is ConditionKind.PREMISE]
         conventions = conventions_of(self.document, Conventions()).completed()
-        names = Names(self.namespace, {}, shorthands, "has no sort", conventions)
+        names = Names(self.namespace, {}, abbreviations, "has no sort", conventions)
         try:
             declared = declare(", ".join(map(": ".join, sorts.items())))
             inferred = infer_claim(show.text, names, declared, [p.text for p in premises]).variables
@@ -232,9 +236,9 @@ class _Writer:
         premises = []
         for condition in conditions_in(phrase):
             number = self.number(condition.offset)
-            if condition.says is Says.DEFINITION:
+            if condition.kind is ConditionKind.DEFINITION:
                 self.add(_definition(condition, number))
-            elif condition.says is Says.PREMISE:
+            elif condition.kind is ConditionKind.PREMISE:
                 premises.append(
                     ScriptLine(number, "assume", condition.text.rstrip(" .,"), condition.text)
                 )

@@ -8,9 +8,9 @@ from shatterproof.checking.typed import evaluate
 from shatterproof.display.cases import Worked, typeset_case
 from shatterproof.display.witnesses import marked
 from shatterproof.engines import Case, Witness
-from shatterproof.engines.trials import Judge, Status
+from shatterproof.engines.trials import ClauseEvaluator, Status
 from shatterproof.engines.witnesses import describe, replay
-from shatterproof.language.ranges import as_variable
+from shatterproof.language.given_values import as_variable
 from shatterproof.language.statements import Clause
 from shatterproof.notation.letters import name
 from shatterproof.site.rendering import fragment
@@ -103,7 +103,7 @@ def _value(field: dict[str, Any], domain: Domain | None, remarks: list[str]) -> 
 
 def outcome(clause: Clause, case: Case, remarks: Sequence[str] = ()) -> dict[str, Any]:
     """The page's `Outcome`: what each side comes to, and whether the claim holds in the case."""
-    trial = Judge(clause).trial(case, _STEPS)
+    trial = ClauseEvaluator(clause).trial(case, _STEPS)
     if trial.status is Status.FAILS and (witness := replay(clause, case)):
         return failing(clause, witness, remarks)
     if trial.status is Status.HOLDS:
