@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from shatterproof.checking import typed, verdicts
+from shatterproof.checking.citable import citable, defining_modules
 from shatterproof.checking.results import Result
 from shatterproof.engines.budget import ENGINES, Budget, Interval
 from shatterproof.language.statements import Statement
@@ -63,9 +64,5 @@ def check(
 
 
 def _checked(statement: Statement, budget: Budget) -> Result:
-    library = {}
-    if statement.proof:
-        from shatterproof.theorems import collection
-
-        library = {s.id: s for s in collection("lecture")}
+    library = citable(defining_modules(statement)) if statement.proof else {}
     return replace(verdicts.check(statement, budget, library), source=statement)

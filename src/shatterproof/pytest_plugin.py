@@ -18,6 +18,7 @@ from typing import Any
 import pytest
 
 from shatterproof import theorems
+from shatterproof.checking.citable import citable
 from shatterproof.checking.notes import check_step
 from shatterproof.checking.results import Result
 from shatterproof.checking.verdicts import check, unchecked
@@ -137,11 +138,8 @@ class StatementItem(pytest.Item):
     def job(self) -> partial[Result]:
         option, module = self.config.option, self.getparent(pytest.Module)
         budget = Budget.of(option.effort, seed=option.seed)
-        neighbours = (
-            [s for s in vars(module.obj).values() if isinstance(s, Statement)] if module else []
-        )
-        cited = [*theorems.collection("lecture"), *neighbours] if self.statement.proof else []
-        return partial(check, self.statement, budget, {s.id: s for s in cited})
+        library = citable([module.obj] if module else []) if self.statement.proof else {}
+        return partial(check, self.statement, budget, library)
 
     def runtest(self) -> None:
         wait = self.config.stash.get(_WAITS, {}).get(self) or self.job()

@@ -44,6 +44,7 @@ def test_an_absolute_value_inside_a_definition_is_dropped():
     ("text", "repair"),
     [
         ("vc(H) < log2(size(H))", "vc(H) <= log2(size(H))"),
+        ("size(H) <= 2**vc(H)", "size(H) >= 2**vc(H)"),
         ("ldim(H) == vc(H)", "ldim(H) >= vc(H)"),
         ("2*m >= m + 1", "implies(m >= 1, 2*m >= m + 1)"),
         ("size(H | G) <= max(size(H), size(G))", "size(H | G) <= 2*max(size(H), size(G))"),

@@ -1,3 +1,4 @@
+import os
 import shlex
 import signal
 import subprocess
@@ -5,6 +6,8 @@ import sys
 from fractions import Fraction
 
 import pytest
+
+from shatterproof import workers
 
 QUICK = ("--effort", "quick")
 
@@ -83,7 +86,7 @@ def test_a_witness_explains_itself(command):
         (["falsify", "m < 9**9**9"], "too large"),
         (["falsify", "m > 0", "--engine", "z4"], "no engine z4"),
         (["falsify", "m > 0", "--effort", "fast"], "no effort fast"),
-        (["falsify", "m > 0", "--range", "k=1..2"], "--range names k"),
+        (["falsify", "m > 0", "--range", "k=1..2"], "k is not a numeric variable"),
         (["falsify", "m > 0", "--range", "m=5..1"], "is empty"),
         (["falsify", "m > 0", "--range", "m=0.5..1"], "two Nat ends"),
         (["falsify", "m > 0", "--points", "0"], "from 1 to"),
@@ -243,3 +246,33 @@ def test_ctrl_c_prints_what_was_covered(engine):
         out, err = process.communicate(timeout=60)
     assert (process.returncode, "Traceback" in err) == (130, False)
     assert "has covered" in out
+
+
+def test_grade_uses_only_the_cores_that_it_is_allowed(command, tmp_path, monkeypatch):
+    counts, process_count = [], workers.process_count
+
+    def recorded(asked, items):
+        counts.append(process_count(asked, 100))
+        return process_count(asked, items)
+
+    monkeypatch.setattr(os, "cpu_count", lambda: 64)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1}, raising=False)
+    monkeypatch.setattr(workers, "process_count", recorded)
+    command("assignment", "new", tmp_path / "hw")
+    command("assignment", "handout", tmp_path / "hw", "--out", tmp_path / "in" / "ada")
+    assert command("grade", tmp_path / "hw", tmp_path / "in", "--out", tmp_path / "out").status == 0
+    assert set(counts) == {2}
+
+
+@pytest.mark.parametrize("words", [["notes", "a.tex"], ["constant", "m <= c*m"], ["report"]])
+def test_a_page_is_not_written_over_another_file(command, tmp_path, words):
+    (tmp_path / "mine.html").write_text("mine")
+    for name in ("mine.html", "page.txt"):
+        run = command(*words, "--out", tmp_path / name)
+        assert (run.status, "report" in run.err) == (2, False)
+    assert (tmp_path / "mine.html").read_text() == "mine"
+
+
+def test_falsify_says_when_it_finds_no_repair(command):
+    assert "no repair was found" in command("falsify", "vc(H) == points(H) - 1", *QUICK).out
+    assert "repair" not in command("falsify", "vc(H) == points(H) - 1", "--no-repairs").out

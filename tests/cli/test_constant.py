@@ -8,7 +8,7 @@ import pytest
 from shatterproof import check, claim, evaluate
 from shatterproof.display.rates import clause_of
 from shatterproof.engines import Budget
-from shatterproof.engines.constants import best_constant
+from shatterproof.engines.scaling.constants import best_constant
 from shatterproof.theorems import collection
 from shatterproof.theorems.rates import RATES
 from shatterproof.values.numbers import compare

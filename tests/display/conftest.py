@@ -50,7 +50,7 @@ def page_of():
     budget = Budget.of("quick", engines=["enumeration"], points=3)
 
     def build(*names, title="Title"):
-        statements = select([str(name) for name in names])
+        statements = select([str(name) for name in names]).statements
         results = [check(replace(s, proof=None), budget) for s in statements]
         return page(statements, results, budget, title)
 

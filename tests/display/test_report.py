@@ -21,7 +21,7 @@ def section(page, id):
 
 @pytest.fixture(scope="module")
 def gallery():
-    return {figure.title: figure for figure in figures(select([]))}
+    return {figure.title: figure for figure in figures(select([]).statements)}
 
 
 def test_exhausted_always_has_its_scope(lecture_page):

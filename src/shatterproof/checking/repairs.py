@@ -11,7 +11,7 @@ from shatterproof.core.terms import App, Call, Fold, Term, Var, constant, walk
 from shatterproof.engines import Budget, Case, search
 from shatterproof.engines.budget import EFFORTS
 from shatterproof.engines.evidence import HOLDING
-from shatterproof.engines.trials import Judge, Status, inequality
+from shatterproof.engines.trials import ClauseEvaluator, Status, inequality
 from shatterproof.language.statements import Clause
 from shatterproof.operators.build import operation
 from shatterproof.sorts import REALS
@@ -35,7 +35,7 @@ def repairs(clause: Clause, witness: Case, budget: Budget) -> list[ClauseResult]
     def survivors(candidates: Iterator[Clause], most_at_scale: int) -> Iterator[ClauseResult]:
         """It gives up once this many candidates have failed only at scale, which takes longest."""
         for candidate in candidates:
-            judge = Judge(candidate, certified=True)
+            judge = ClauseEvaluator(candidate, certified=True)
             if not all(_survives(judge, *counterexample) for counterexample in known):
                 continue
             if next(allowed, None) is None:
@@ -55,13 +55,17 @@ def repairs(clause: Clause, witness: Case, budget: Budget) -> list[ClauseResult]
     # only by failing out of reach.
     kinds = ((_reworded(clause), 2), (_restricted(clause), 2), (_loosened(clause), 1))
     found = (repair for kind in kinds for repair in islice(survivors(*kind), 1))
-    return list(islice(found, _MOST_REPAIRS))
+    if nearest := list(islice(found, _MOST_REPAIRS)):
+        return nearest
+    # The inequality may point the wrong way. This changes the claim most, so it is tried last.
+    allowed = iter(range(2))
+    return list(islice(survivors(_reversed(clause), 1), 1))
 
 
-def _survives(judge: Judge, case: Case, broken: Term) -> bool:
+def _survives(judge: ClauseEvaluator, case: Case, broken: Term) -> bool:
     """Whether the judge's clause holds at a case where the conclusion `broken` does not."""
     if judge.clause.conclusion == broken:  # only a false premise can save it
-        judge = Judge(replace(judge.clause, conclusion=constant(False)), certified=True)
+        judge = ClauseEvaluator(replace(judge.clause, conclusion=constant(False)), certified=True)
     return judge.trial(case, _TRIAL_STEPS).status in (Status.HOLDS, Status.UNMET)
 
 
@@ -75,6 +79,15 @@ def _reworded(clause: Clause) -> Iterator[Clause]:
     for edit in (edits.without_abs, edits.with_abs):
         for edited, _, _ in edits.everywhere(edit, conclusion):
             yield replace(clause, conclusion=edited)
+
+
+def _reversed(clause: Clause) -> Iterator[Clause]:
+    """The inequality in the other direction: strict first, if the original is strict."""
+    conclusion = clause.conclusion
+    if isinstance(conclusion, App) and inequality(conclusion):
+        mirrored = conclusion.operator.mirrored
+        for op in dict.fromkeys([mirrored, f"{mirrored[0]}="]):
+            yield replace(clause, conclusion=operation(op, *conclusion.args))
 
 
 def _restricted(clause: Clause) -> Iterator[Clause]:

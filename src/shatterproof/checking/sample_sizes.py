@@ -4,7 +4,7 @@ from shatterproof.checking.results import SampleSizes
 from shatterproof.checking.stored import stored_case
 from shatterproof.engines import Case
 from shatterproof.engines.boundary import edges
-from shatterproof.engines.trials import Judge, Status
+from shatterproof.engines.trials import ClauseEvaluator, Status
 from shatterproof.language.statements import Clause, Statement
 from shatterproof.sorts import Variable
 from shatterproof.values.errors import InputError, OutOfReach
@@ -26,7 +26,7 @@ def measured_case(statement: Statement) -> tuple[Clause, Case, str]:
         match [v for v in clause.variables if v.name not in statement.measured_at]:
             case [Variable(name=m, is_natural=True)]:
                 case = stored_case(clause, {**statement.measured_at, m: "0"})
-                for asked, inward in edges(Judge(clause), case, m):
+                for asked, inward in edges(ClauseEvaluator(clause), case, m):
                     if inward > 0:
                         return clause, Case({**case.values, m: asked}, case.domain), m
     raise InputError(f"measured_at of {statement.id} must fix all of a sample bound but its m")
@@ -34,7 +34,7 @@ def measured_case(statement: Statement) -> tuple[Clause, Case, str]:
 
 def _scan(clause: Clause, case: Case, m: str, asked: int) -> tuple[int, int]:
     """Failure need not fall as m grows, so every m is tried and none is found by bisection."""
-    judge = Judge(Clause(clause.variables, (), clause.conclusion))
+    judge = ClauseEvaluator(Clause(clause.variables, (), clause.conclusion))
     with metered():
         trials = [judge.trial(Case({**case.values, m: k}, case.domain)) for k in range(asked + 1)]
     if stuck := [t for t in trials if t.status in (Status.OUT_OF_REACH, Status.UNDECIDED)]:

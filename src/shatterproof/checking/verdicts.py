@@ -18,9 +18,8 @@ from shatterproof.engines.witnesses import replay
 from shatterproof.language.statements import Clause, Statement
 
 if TYPE_CHECKING:
+    from shatterproof.checking.citable import Library
     from shatterproof.proofs import ProofReport
-
-Library = Mapping[str, Statement]  # what a proof may cite, by id
 
 
 def check(statement: Statement, budget: Budget, library: Library | None = None) -> Result:

@@ -48,11 +48,11 @@ def check(
     from shatterproof.display.progress import showing_progress
     from shatterproof.grading.assignment import FILE, PUBLIC_FILE, load
     from shatterproof.grading.audit import audit
+    from shatterproof.grading.evaluation.variants import EVERYONE
     from shatterproof.grading.isolation.probe import probe
     from shatterproof.grading.isolation.sandbox import Sandbox
     from shatterproof.grading.marks import counted, figure, printable
     from shatterproof.grading.platforms import rosters
-    from shatterproof.grading.variants import EVERYONE
 
     if (folder / PUBLIC_FILE).exists() and not (folder / FILE).exists():
         selfcheck(folder)
@@ -95,9 +95,9 @@ def handout(
     from shatterproof.files.writing import from_system, on_disk
     from shatterproof.grading import handouts
     from shatterproof.grading.assignment import FILE, load
+    from shatterproof.grading.evaluation.variants import EVERYONE
     from shatterproof.grading.marks import counted
     from shatterproof.grading.platforms import rosters
-    from shatterproof.grading.variants import EVERYONE
 
     assignment = load(folder)
     if student is not None and roster:

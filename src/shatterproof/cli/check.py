@@ -35,13 +35,14 @@ def check(
 ) -> None:
     """Print the checklist: by default, the lecture's."""
     from shatterproof.checking import verdicts
-    from shatterproof.cli.selection import library, select
+    from shatterproof.cli.selection import select
     from shatterproof.display import records, terminal
     from shatterproof.display.checklist import checklist, contribution
     from shatterproof.engines import Budget
 
-    budget, statements = Budget.of(effort, seed=seed), select(ids or [], everything=everything)
-    work = partial(verdicts.check, budget=budget, library=library(statements))
+    budget, selection = Budget.of(effort, seed=seed), select(ids or [], everything=everything)
+    statements = selection.statements
+    work = partial(verdicts.check, budget=budget, library=selection.library)
     results = each(work, statements, jobs, verdicts.unchecked)
     if as_json:
         show_json({"results": [records.statement(result) for result in results]})
@@ -76,7 +77,8 @@ def mutate(
     from shatterproof.display import records, terminal
     from shatterproof.engines import Budget
 
-    budget, statements = Budget.of(effort, seed=seed), select(ids or [], everything=everything)
+    budget, selection = Budget.of(effort, seed=seed), select(ids or [], everything=everything)
+    statements = selection.statements
     found = each(partial(mutants, budget=budget), statements, jobs)
     results = list(zip(statements, found, strict=False))
     unbroken = [

@@ -8,11 +8,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from shatterproof.cli import options
-from shatterproof.cli.claims import Declarations, Points, Premises, Ranges, TypedClaim, intervals
 from shatterproof.cli.options import (
+    Declarations,
     Effort,
     Json,
     Lets,
+    Points,
+    Premises,
+    Ranges,
     ReadAs,
     Seed,
     Theorems,
@@ -26,7 +29,6 @@ from shatterproof.values.errors import InputError
 if TYPE_CHECKING:
     from shatterproof.engines.evidence import BestConstant
     from shatterproof.language.statements import Clause
-    from shatterproof.syntax.conventions import Conventions
 
 
 def constant(
@@ -47,29 +49,23 @@ def constant(
     as_json: Json = False,
 ) -> None:
     """Find the best constant that the cases allow, and whether it levels off as they grow."""
+    from shatterproof.checking.requests import ClaimRequest
+    from shatterproof.cli.bindings import bind_options
     from shatterproof.display import constants, records
     from shatterproof.display.progress import showing_progress
-    from shatterproof.engines.budget import Budget
-    from shatterproof.engines.constants import best_constant
-    from shatterproof.syntax.conventions import under_each_reading
     from shatterproof.syntax.reader import plain_name
 
     if out:
         _check_writable(out)
-    name = plain_name(find)
-    typed = TypedClaim.of(claim, declarations, given, lets, theorems, read_as)
-    if name in typed.values:
+    declarations, given = declarations or [], given or []
+    bindings = bind_options(lets, theorems, read_as, [*given, claim], declarations)
+    request = ClaimRequest(
+        claim, bindings, declarations, given, ranges or [], effort, seed, points=points
+    )
+    if (name := plain_name(find)) in bindings.meanings:
         raise InputError(f"{name} cannot be measured, because --let gives it a value")
-
-    def measured(conventions: Conventions) -> tuple[Clause, BestConstant]:
-        clause = typed.clause(conventions, name)
-        if name in (limits := intervals(ranges, clause)):
-            raise InputError(f"{name} is the constant to measure, so it takes no --range")
-        with showing_progress():
-            budget = Budget.of(effort, seed=seed, points=points, ranges=limits)
-            return clause, best_constant(clause, name, budget)
-
-    readings = under_each_reading(measured)
+    with showing_progress():
+        readings = request.measure(name)
     clause, found = readings.agreed(lambda pair: constants.headline(pair[1]))
     if as_json:
         show_json(records.constant(found))
@@ -78,7 +74,7 @@ def constant(
     if out:
         _draw(out, clause, found)
         typer.echo(f"wrote {out}", err=as_json)
-    if found.hopeless:
+    if found.no_constant_at:
         finish(options.FAILED)
     finish(options.INCONCLUSIVE if found.value is None else options.OK)
 
@@ -92,7 +88,7 @@ def _check_writable(out: Path) -> None:
     if out.suffix.lower() != ".svg":
         check_page_writable(out)
     elif not out.parent.is_dir():
-        raise InputError(f"there is no folder {out.parent}")
+        raise InputError(f"there is no folder {out.parent}; create it first")
     else:
         check_replaceable(out, is_our_drawing, "shatterproof did not draw it; choose another name")
 

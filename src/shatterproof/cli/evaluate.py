@@ -1,6 +1,7 @@
 """`shatterproof eval` and `shatterproof vocabulary`."""
 
-from typing import Annotated
+from collections.abc import Mapping
+from typing import Annotated, Any
 
 import typer
 
@@ -27,7 +28,6 @@ def evaluate(
     from fractions import Fraction
 
     from shatterproof.checking import typed
-    from shatterproof.cli.bindings import bind
     from shatterproof.display.progress import showing_progress
     from shatterproof.syntax.reader import reads_differently
     from shatterproof.values.numbers import Irrational, approximate
@@ -36,10 +36,12 @@ def evaluate(
 
     try:
         with showing_progress() as progress, citations() as cited:
-            variables = typed.variables_of([expression], None) if lets else ()
-            found = typed.agreed_value(
-                expression, bind(lets or [], variables, read_as, theorems or [])[0]
-            )
+            meanings: Mapping[str, Any] = {}
+            if lets or theorems:  # otherwise the command starts faster without this import
+                from shatterproof.cli.bindings import bind_options
+
+                meanings = bind_options(lets, theorems, read_as, [expression]).meanings
+            found = typed.agreed_value(expression, meanings)
     except KeyboardInterrupt:
         show([f"stopped: {progress.latest or 'nothing was found yet'}"])
         finish(INTERRUPTED)

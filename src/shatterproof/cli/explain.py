@@ -24,7 +24,7 @@ def explain(
 ) -> None:
     """Show a statement in full: its definitions, evidence, tightest case, neighbours and proof."""
     from shatterproof.checking.assumptions import stated
-    from shatterproof.cli.selection import library, select
+    from shatterproof.cli.selection import Selection, select
     from shatterproof.display.explain import explanation, inquire, latex_lines
     from shatterproof.display.terminal import WIDTH, assumption_lines
     from shatterproof.engines import Budget
@@ -34,11 +34,15 @@ def explain(
     in_words = {name.lower(): name for name in STATEMENTS}
     cited = stated(in_words[id.lower()] for id in ids if id.lower() in in_words)
     others = [id for id in ids if id.lower() not in in_words]
-    budget, statements = Budget.of(effort, seed=seed), select(others) if others else []
+    budget, selection = (
+        Budget.of(effort, seed=seed),
+        select(others) if others else Selection([], []),
+    )
+    statements = selection.statements
     if as_latex:
         show(line for statement in statements for line in latex_lines(statement))
         return
-    known = library(statements)
+    known = selection.library
     inquiries = each(partial(inquire, budget=budget, known=known), statements, jobs)
     pages = [explanation(*pair, known) for pair in zip(statements, inquiries, strict=False)]
     for i, page in enumerate([*pages, *(assumption_lines([result]) for result in cited)]):

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from shatterproof.cli import options
-from shatterproof.cli.claims import Declarations, Points, Premises, Ranges, TypedClaim, intervals
 from shatterproof.cli.options import (
+    Declarations,
     Effort,
     Json,
     Lets,
+    Points,
+    Premises,
+    Ranges,
     ReadAs,
     Seed,
     Theorems,
@@ -22,7 +26,6 @@ from shatterproof.cli.options import (
 )
 
 if TYPE_CHECKING:
-    from shatterproof.checking.results import ClauseResult
     from shatterproof.engines import Evidence
     from shatterproof.engines.budget import Budget
     from shatterproof.language.statements import Clause
@@ -49,50 +52,39 @@ def falsify(
     as_json: Json = False,
 ) -> None:
     """Search for a counterexample to a claim."""
-    from shatterproof.checking.repairs import repairs as nearest_repairs
+    from shatterproof.checking.requests import ClaimRequest
+    from shatterproof.cli.bindings import bind_options
     from shatterproof.display import records, terminal
     from shatterproof.display.progress import showing_progress
     from shatterproof.display.witnesses import replay_command
-    from shatterproof.engines.budget import ENGINES, Budget
-    from shatterproof.syntax.conventions import Conventions, under_each_reading
 
-    typed = TypedClaim.of(claim, declarations, given, lets, theorems, read_as)
-
-    def searched(conventions: Conventions) -> tuple[Clause, Budget, ClauseResult]:
-        clause = typed.clause(conventions)
-        limits = intervals(ranges, clause)
-        budget = Budget.of(
-            effort, seed=seed, engines=engines or ENGINES, points=points, ranges=limits
-        )
-        return clause, budget, _search(clause, budget, as_json)
-
-    readings = under_each_reading(searched)
-    clause, budget, result = readings.agreed(lambda found: found[2].trend or found[2].verdict)
-    for _, (other, _, _) in readings.results[1:]:
+    declarations, given = declarations or [], given or []
+    bindings = bind_options(lets, theorems, read_as, [*given, claim], declarations)
+    request = ClaimRequest(
+        claim, bindings, declarations, given, ranges or [], effort, seed, engines or [], points
+    )
+    found = request.search(partial(_search, as_json=as_json))
+    clause, result = found.clause, found.result
+    for other in found.other_readings:
         typer.echo(f"It is also {result.verdict} when read as {other.text()}", err=True)
     if not as_json:
         show(terminal.details(result))
         if result.witness:
             # The replay command has no --for, so it spells the values with their sorts.
-            texts = {**typed.texts, **(_converted(clause, typed.values) if typed.declared else {})}
-            command = replay_command(clause, result.witness, texts, typed.eval_options)
-            typer.echo(f"\nreplay:\n  {command}")
+            converted = _converted(clause, bindings.meanings) if declarations else {}
+            texts, others = {**bindings.texts, **converted}, _eval_options(read_as, theorems or [])
+            typer.echo(f"\nreplay:\n  {replay_command(clause, result.witness, texts, others)}")
     with showing_progress():
-        mended = (
-            nearest_repairs(clause, result.witness, budget)
-            if repairs and result.witness and clause.variables
-            else []
-        )
+        repaired = found.repairs() if repairs else None
     if as_json:
-        show_json({**records.clause(result), "repairs": [records.clause(r) for r in mended]})
-    elif mended:
-        show(["", *terminal.repair_lines(mended)])
+        show_json({**records.clause(result), "repairs": list(map(records.clause, repaired or []))})
+    elif repaired is not None:
+        show(["", *terminal.repair_lines(repaired)])
     finish(options.status_of(result.verdict))
 
 
-def _search(clause: Clause, budget: Budget, as_json: bool) -> ClauseResult:
-    """After Ctrl-C it prints what has been covered."""
-    from shatterproof.checking.verdicts import clause_result
+def _search(clause: Clause, budget: Budget, as_json: bool) -> list[Evidence]:
+    """Search with progress shown. After Ctrl-C, print what was covered and exit."""
     from shatterproof.display import terminal
     from shatterproof.display.progress import showing_progress
     from shatterproof.engines.searching import searching
@@ -105,7 +97,13 @@ def _search(clause: Clause, budget: Budget, as_json: bool) -> ClauseResult:
         stopped = [*terminal.evidence_lines(evidence), f"  {progress.latest}"]
         typer.echo("\n".join(["stopped; covered so far:", *stopped]), err=as_json)
         finish(options.INTERRUPTED)
-    return clause_result(clause, evidence)
+    return evidence
+
+
+def _eval_options(read_as: str | None, theorems: Sequence[str]) -> list[str]:
+    """The options with which `eval` reads the same files in the same way."""
+    words = ["--read-as", read_as] if read_as else []
+    return words + [word for file in theorems for word in ("--theorems", file)]
 
 
 def _converted(clause: Clause, values: Mapping[str, Any]) -> dict[str, str]:

@@ -1,6 +1,5 @@
 """`shatterproof grade`."""
 
-import os
 from pathlib import Path
 from typing import Annotated
 
@@ -40,8 +39,9 @@ def grade(
     jobs: Jobs = 0,
 ) -> None:
     """Grade a course's submissions, and write the feedback."""
+    from shatterproof.cli import grade_messages as messages
     from shatterproof.display.progress import showing_progress
-    from shatterproof.grading import course, messages
+    from shatterproof.grading import course
     from shatterproof.grading.assignment import FILE, load
     from shatterproof.grading.isolation.probe import probe
     from shatterproof.grading.isolation.sandbox import Sandbox
@@ -79,9 +79,9 @@ def grade(
     try:
         with showing_progress():
             marker = Marker(assignment, sandbox)
-            graded = course.grade(marker, everyone, destination, jobs or os.cpu_count() or 1)
+            graded = course.grade(marker, everyone, destination, jobs)
     except KeyboardInterrupt:
-        typer.echo("stopped; the same command goes on from here", err=True)
+        typer.echo("stopped; run the same command again to resume", err=True)
         finish(options.INTERRUPTED)
     lines = messages.outcome(graded, destination, paper)
     warnings += messages.warnings(graded, destination)

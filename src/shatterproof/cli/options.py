@@ -31,6 +31,17 @@ ReadAs = Annotated[
     str | None,
     typer.Option("--read-as", metavar="LAYOUT", help="Settle an ambiguous file: rows, sets, ..."),
 ]
+Declarations = Annotated[
+    list[str] | None,
+    typer.Option("--for", metavar='"H: Class, m: Nat"', help="The other names are inferred."),
+]
+Premises = Annotated[
+    list[str] | None, typer.Option("--given", metavar="CONDITION", help="A premise.")
+]
+Points = Annotated[int | None, typer.Option("--points", help="The most points to try.")]
+Ranges = Annotated[
+    list[str] | None, typer.Option("--range", metavar="m=1..500", help="Where a number lies.")
+]
 
 OK, FAILED, BAD_INPUT, INCONCLUSIVE = 0, 1, 2, 3
 CRASHED, INTERRUPTED, OUTPUT_CLOSED = 70, 130, 141

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -16,8 +15,6 @@ if TYPE_CHECKING:
 
     from shatterproof.proofs import ProofReport
 
-_WORST_FIRST = ("refuted", "unjustified", "vacuous", "proved")
-
 
 def prove(
     file: Annotated[Path, typer.Argument(help="A proof: a script, or a .tex or .md file.")],
@@ -28,8 +25,10 @@ def prove(
     as_json: Json = False,
 ) -> None:
     """Check a proof, line by line."""
+    from shatterproof.checking import proof_texts
+
     reports = _reports(file, theorems or [])
-    worst = min(reports.values(), key=lambda r: (_WORST_FIRST.index(r.verdict), r.line or 0))
+    worst = proof_texts.worst(reports.values())
     if as_json:
         axioms = sorted({name for report in reports.values() for name in report.axioms})
         clauses = [{"name": name, **_record(report)} for name, report in reports.items()]
@@ -41,35 +40,19 @@ def prove(
 
 def _reports(file: Path, theorems: Sequence[str]) -> Mapping[str, ProofReport]:
     """The report on each clause."""
-    from shatterproof import proofs
-    from shatterproof.cli.selection import select
-    from shatterproof.documents.files import LATEX_SUFFIXES, MARKDOWN_SUFFIXES
+    from shatterproof.checking.proof_texts import UnknownTheorem, check_text
+    from shatterproof.cli.selection import Selection, select
     from shatterproof.files.text import read_text
-    from shatterproof.syntax.conventions import under_each_reading
-    from shatterproof.syntax.source import suggest
+    from shatterproof.proofs import ProofError
 
     text = read_text(file)
-    is_handed_in = file.suffix.lower() in (*LATEX_SUFFIXES, *MARKDOWN_SUFFIXES[:2])
-    own = select(theorems) if theorems else []
-    library = {statement.id: statement for statement in (*select([], everything=True), *own)}
+    own = select(theorems) if theorems else Selection([], [])
     try:
-        id = proofs.theorem_named_in(text)
-        if id is None:
-            namespace = proofs.namespace_of(*own)
-            check = partial(
-                proofs.check_proof,
-                text,
-                namespace=namespace,
-                library=library,
-                skip_unread=is_handed_in,
-            )
-            readings = under_each_reading(lambda conventions: check(conventions=conventions))
-            return {"": readings.agreed(lambda report: (report.verdict, report.line))}
-        if id not in library:
-            remedy = suggest(id, library) or "; name your own theorem file with --theorems"
-            raise InputError(f"{file}: there is no theorem {id[:60]}{remedy}")
-        return proofs.check_proof_of(library[id], text, library)
-    except proofs.ProofError as error:
+        return check_text(text, own.library, own.statements, file.name)
+    except UnknownTheorem as error:
+        advice = "" if error.suggestion else "; name your own theorem file with --theorems"
+        raise InputError(f"{file}: {error}{advice}") from None
+    except ProofError as error:
         raise InputError(f"{file}, {error}") from None
 
 

@@ -24,13 +24,14 @@ def report(
     check_page_writable(out)
 
     from shatterproof.checking import verdicts
-    from shatterproof.cli.selection import library, select
+    from shatterproof.cli.selection import select
     from shatterproof.display.report import report_page
     from shatterproof.engines import Budget
     from shatterproof.files.writing import write_whole
 
-    budget, statements = Budget.of(effort, seed=seed), select(ids or [], everything=everything)
-    check = partial(verdicts.check, budget=budget, library=library(statements))
+    budget, selection = Budget.of(effort, seed=seed), select(ids or [], everything=everything)
+    statements = selection.statements
+    check = partial(verdicts.check, budget=budget, library=selection.library)
     results = each(check, statements, jobs, verdicts.unchecked)
     if len(results) == len(statements):
         names = ", ".join(Path(name).name if name.endswith(".py") else name for name in ids or [])

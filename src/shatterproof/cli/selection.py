@@ -1,7 +1,11 @@
 """Which statements a command is about: ids, places in the lecture, or a user's own files."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from types import ModuleType
 
+from shatterproof.checking.citable import Library, citable
 from shatterproof.language.modules import run_file
 from shatterproof.language.statements import Statement, statements_in
 from shatterproof.syntax.source import suggest
@@ -9,36 +13,41 @@ from shatterproof.theorems import collection
 from shatterproof.values.errors import InputError
 
 
-def select(names: Sequence[str], *, everything: bool = False) -> list[Statement]:
-    """With no names, the lecture."""
+@dataclass(frozen=True)
+class Selection:
+    statements: list[Statement]
+    modules: list[ModuleType]  # the user's files, after they were run
+
+    @cached_property
+    def library(self) -> Library:
+        return citable(self.modules)
+
+
+def select(names: Sequence[str], *, everything: bool = False) -> Selection:
+    """With no names, select the lecture. `everything` adds all the shipped statements."""
     if not names:
-        return collection() if everything else collection("lecture")
-    found = [
-        s for name in names for s in (_in_file(name) if name.endswith(".py") else _named(name))
-    ]
-    return list(dict.fromkeys([*(collection() if everything else []), *found]))
-
-
-def library(statements: Sequence[Statement]) -> dict[str, Statement]:
-    """What the statements' proofs may cite."""
-    return {s.id: s for s in (*collection("lecture"), *statements)}
+        return Selection(collection() if everything else collection("lecture"), [])
+    statements, modules = collection() if everything else [], []
+    for name in names:
+        if not name.endswith(".py"):
+            statements += _named(name)
+            continue
+        modules.append(run_file(name))
+        if not (defined := statements_in(modules[-1])):
+            raise InputError(f"{name} has no @theorem or @erratum")
+        statements += defined
+    return Selection(list(dict.fromkeys(statements)), modules)
 
 
 def _named(name: str) -> list[Statement]:
     wanted, known = " ".join(name.lower().split()), collection()
     found = [s for s in known if s.id == wanted] or [s for s in known if s.cites.lower() == wanted]
     if not found:
-        from shatterproof.proofs import AXIOMS  # the prover is slow to import
+        from shatterproof.proofs.named import NAMED_LEMMAS  # the prover is slow to import
 
-        known += AXIOMS
+        known += NAMED_LEMMAS
         found = [s for s in known if s.id == wanted]
     if not found:
         names = [text for s in known for text in (s.id, s.cites) if text]
         raise InputError(f"there is no statement {name[:60]!r}{suggest(name, names)}")
-    return found
-
-
-def _in_file(name: str) -> list[Statement]:
-    if not (found := statements_in(run_file(name))):
-        raise InputError(f"{name} has no @theorem or @erratum")
     return found

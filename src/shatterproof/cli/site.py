@@ -15,6 +15,7 @@ from shatterproof.cli.work import each
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from shatterproof.checking.citable import Library
     from shatterproof.language.statements import Statement
     from shatterproof.site.lecture import Findings
 
@@ -60,7 +61,7 @@ def site(
         title,
         downloads,
         statements,
-        _findings(statements, jobs),
+        _findings(statements, course.library, jobs),
         course,
         homework.paper() if homework else None,
     )
@@ -80,16 +81,15 @@ def site(
         _serve(out, port)
 
 
-def _findings(statements: Sequence[Statement], jobs: int) -> list[Findings]:
+def _findings(statements: Sequence[Statement], library: Library, jobs: int) -> list[Findings]:
     from functools import partial
 
-    from shatterproof.cli.selection import library
     from shatterproof.site.lecture import FindingsCache, findings_on
 
     cache = FindingsCache()
     known = {s: found for s in statements if (found := cache.get(s))}
     missing = [s for s in statements if s not in known]
-    results = each(partial(findings_on, library=library(statements)), missing, jobs)
+    results = each(partial(findings_on, library=library), missing, jobs)
     checked = dict(zip(missing, results, strict=False))
     cache.keep(checked)
     if len(results) < len(missing):

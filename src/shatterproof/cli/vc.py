@@ -62,7 +62,7 @@ def vc(
 ) -> None:
     """Find the VC dimension, with a shattered set."""
     from shatterproof.checking import typed
-    from shatterproof.cli.bindings import bind, read_file
+    from shatterproof.cli.bindings import bind_options, read_file
     from shatterproof.display.progress import showing_progress
     from shatterproof.engines.budget import Budget
     from shatterproof.families.family import Family
@@ -76,10 +76,10 @@ def vc(
                 answer.record["read"] = reading.how
                 answer.lines[:0] = [reading.how, ""]
             else:
-                H = typed.hypotheses(file, bind(lets or [], (), read_as, theorems or [])[0])
+                H = typed.hypotheses(file, bind_options(lets, theorems, read_as).meanings)
                 answer = (_of_family if isinstance(H, Family) else _of_class)(H, growth, steps)
         elif file is None and point and parameters and member:
-            bindings, _ = bind(lets or [], (), read_as, theorems or [])
+            bindings = bind_options(lets, theorems, read_as).meanings
             answer = _of_family(typed.family(point, parameters, member, bindings), growth, steps)
         else:
             raise InputError(

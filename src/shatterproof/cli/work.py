@@ -54,17 +54,17 @@ def each(
 
 
 def check_page_writable(out: Path) -> None:
-    """Refuse before the checks are run, and not after."""
+    """Raise InputError if the page cannot be written. Call this before the slow checks."""
     from shatterproof.display.pages import is_our_page
     from shatterproof.files.writing import check_replaceable
 
     target = Path(os.path.realpath(out))
     if target.exists() and not target.is_file():
-        raise InputError(f"--out needs a file, such as {out / 'report.html'}")
+        raise InputError(f"--out needs a file, such as {out / 'page.html'}")
     if out.suffix.lower() not in ("", ".html", ".htm"):
-        raise InputError(f"the report is an HTML page; name it {out.with_suffix('.html')}")
+        raise InputError(f"the page is written as HTML; name it {out.with_suffix('.html')}")
     if not target.parent.is_dir():
-        raise InputError(f"there is no folder {out.parent}")
+        raise InputError(f"there is no folder {out.parent}; create it first")
     if not all(os.access(path, os.W_OK) for path in (target.parent, target) if path.exists()):
         raise InputError(f"{out} cannot be written: permission denied")
-    check_replaceable(out, is_our_page, "it is no report, so choose another name")
+    check_replaceable(out, is_our_page, "shatterproof did not write it; choose another name")

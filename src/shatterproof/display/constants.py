@@ -53,13 +53,13 @@ def findings(found: BestConstant) -> list[tuple[str, str]]:
         return [("it fails at", str(found.witness))]
     rows = [("forced by", str(found.witness))] if found.witness and found.witness.values else []
     if found.value is None:
-        if found.trouble:
-            rows.append(("because", found.trouble))
+        if found.last_error:
+            rows.append(("because", found.last_error))
     else:
         rows.append(("trend", trend_words(found)))
-    if found.hopeless:
-        rows.append(("exception", f"no constant works at {found.hopeless}"))
-    if found.is_opposed:
+    if found.no_constant_at:
+        rows.append(("exception", f"no constant works at {found.no_constant_at}"))
+    if found.has_opposite_bounds:
         side = "above" if found.at_least else "below"
         rows.append(("also", f"other cases limit {found.name} from {side}"))
     widest = f", the widest with {found.widest}" if found.widest else ""

@@ -6,6 +6,7 @@ from itertools import islice
 
 from shatterproof.checking import verdicts
 from shatterproof.checking.assumptions import Assumption
+from shatterproof.checking.citable import Library
 from shatterproof.checking.mutation import Mutant, clause_mutants
 from shatterproof.checking.results import ClauseResult, Result
 from shatterproof.core.latex import latex
@@ -20,7 +21,7 @@ from shatterproof.engines.evidence import HOLDING, PROVED
 from shatterproof.language.statements import HOLDS, Clause, Statement
 from shatterproof.notation.formulas import Formula
 from shatterproof.notation.letters import polished
-from shatterproof.proofs import AXIOMS
+from shatterproof.proofs.named import NAMED_LEMMAS
 from shatterproof.theorems import collection
 
 _MOST_MUTANTS, _MOST_TRIED = 3, 8  # for each clause
@@ -40,7 +41,7 @@ class Inquiry:
         return list(dict.fromkeys(a for r in (self.result, *self.variants) for a in r.assumptions))
 
 
-def inquire(statement: Statement, budget: Budget, known: verdicts.Library) -> Inquiry:
+def inquire(statement: Statement, budget: Budget, known: Library) -> Inquiry:
     result = verdicts.check(statement, budget, known)
     effort = replace(budget.effort, enumeration=budget.effort.enumeration // _SHARE)
     brief = replace(budget, effort=effort, engines=("enumeration",))
@@ -53,14 +54,14 @@ def inquire(statement: Statement, budget: Budget, known: verdicts.Library) -> In
     return Inquiry(result, tuple(mutants), tuple(variants))
 
 
-def _repaired(statement: Statement, known: verdicts.Library) -> list[Statement]:
+def _repaired(statement: Statement, known: Library) -> list[Statement]:
     """An id is looked up among a statement's own kind: the shipped ones, or the user's."""
     shipped = collection()
     kin = shipped if statement in shipped else [s for s in known.values() if s not in shipped]
     return [s for s in kin if s.repaired_by == statement.id]
 
 
-def explanation(statement: Statement, inquiry: Inquiry, known: verdicts.Library) -> list[str]:
+def explanation(statement: Statement, inquiry: Inquiry, known: Library) -> list[str]:
     result = inquiry.result
     pairs = list(zip(statement.clauses, result.clauses, strict=True))
     sections = {
@@ -108,14 +109,14 @@ def _definitions(statement: Statement) -> Iterator[str]:
         yield from wrapped(f"{d.name}: {polished(' '.join(d.doc.split()))}".rstrip(": "), " " * 6)
 
 
-def _place(statement: Statement, known: verdicts.Library) -> Iterator[str]:
+def _place(statement: Statement, known: Library) -> Iterator[str]:
     lecture = collection("lecture")
     if statement in lecture:
         i = lecture.index(statement)
         around = [f"after {s.id}" for s in lecture[:i][-1:]]
         around += [f"before {s.id}" for s in lecture[i + 1 : i + 2]]
         words = f"{statement.cites} of the lecture; in its checklist, {' and '.join(around)}."
-    elif statement in AXIOMS:
+    elif statement in NAMED_LEMMAS:
         words = "A lemma of the library, which any proof may cite."
         words += f" Cites {statement.cites}." if statement.cites else ""
     else:
@@ -155,7 +156,7 @@ def _size(result: Result) -> list[str]:
     return wrapped(polished(terminal.size_words(result.sizes)), "  sample size: ")
 
 
-def _neighbours(statement: Statement, inquiry: Inquiry, known: verdicts.Library) -> list[str]:
+def _neighbours(statement: Statement, inquiry: Inquiry, known: Library) -> list[str]:
     lines = []
     for variant, result in zip(_repaired(statement, known), inquiry.variants, strict=True):
         lines += wrapped(f"{variant.id}: {polished(variant.summary)}", "  ", "    ")

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from shatterproof.checking import typed
 from shatterproof.checking.results import ClauseResult, Result
 from shatterproof.engines import Budget
-from shatterproof.engines.constants import best_constant
 from shatterproof.engines.evidence import BestConstant
+from shatterproof.engines.scaling.constants import best_constant
 from shatterproof.language.statements import Clause, Statement
 from shatterproof.theorems import collection
 from shatterproof.theorems.rates import RATES, Rate

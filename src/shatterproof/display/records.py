@@ -90,7 +90,7 @@ def constant(found: BestConstant) -> Record:
         "trend": found.trend.word,
         "along": found.trend.along if grows else None,
         "power": found.trend.power if grows else None,
-        "no_constant_at": case(found.hopeless, found.variables),
+        "no_constant_at": case(found.no_constant_at, found.variables),
         "cases": found.cases,
         "widest": _extent(found.widest),
     }

@@ -241,6 +241,8 @@ def statement_details(result: Result) -> list[str]:
 
 
 def repair_lines(repairs: Sequence[ClauseResult]) -> list[str]:
+    if not repairs:
+        return ["no repair was found: no nearby claim survived a short search"]
     lines = ["nearby claims that survived a short search (conjectures):"]
     for repair in repairs:
         lines += wrapped(repair.text, "  ", "      ")

@@ -24,7 +24,7 @@ from shatterproof.language.statements import Statement
 from shatterproof.site import archives, examples, lesson
 from shatterproof.site.downloads import NPM_PACKAGES, WHEELS
 from shatterproof.site.lecture import Findings, lecture_of
-from shatterproof.site.library import citable, vocabulary
+from shatterproof.site.library import citable_entries, vocabulary
 from shatterproof.site.rendering import rendered
 from shatterproof.site.worker import exercises, falsify, handouts
 from shatterproof.site.worker.course import Course
@@ -116,7 +116,7 @@ def site_files(
         first_reading=Markup(falsify.read(course, examples.CLAIMS[0].text)["html"]),
         lecture=lecture_of(statements, findings, course),
         exercises=[exercises.shown(exercise) for exercise in lesson.EXERCISES],
-        library=citable(course),
+        library=citable_entries(course),
     ).encode()
     listed = json.dumps(
         {"cache": _CACHE, "version": archives.digest(files), "files": sorted(files)}

@@ -26,7 +26,7 @@ class Citable:
         return NAMES.get(self.name, "")
 
 
-def citable(course: Course) -> list[Citable]:
+def citable_entries(course: Course) -> list[Citable]:
     """The course's own theorems, the shipped ones, the lemmas and the axioms."""
     theorems = [
         Citable(s.id, "theorem", str(s), s.summary, s.asserted)
@@ -45,4 +45,6 @@ def vocabulary(course: Course) -> list[dict[str, str]]:
         for name, (call, meaning) in entries.items()
     ]
     words += [{"label": name, "detail": "a sort"} for name in RANGES if name not in entries]
-    return words + [{"label": c.name, "detail": c.kind, "info": c.doc} for c in citable(course)]
+    return words + [
+        {"label": c.name, "detail": c.kind, "info": c.doc} for c in citable_entries(course)
+    ]

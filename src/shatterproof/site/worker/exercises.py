@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from shatterproof import proofs
+from shatterproof.checking.requests import SearchedClaim
 from shatterproof.checking.stored import stored_case
 from shatterproof.core.terms import Call, walk
 from shatterproof.engines.evidence import HOLDING
@@ -13,7 +14,6 @@ from shatterproof.site.rendering import fragment
 from shatterproof.site.worker import cases, prove
 from shatterproof.site.worker.claims import EditorClaim
 from shatterproof.site.worker.course import Course
-from shatterproof.site.worker.falsify import Searched, searched
 from shatterproof.syntax.conventions import NO_CONVENTIONS
 from shatterproof.values.errors import InputError
 
@@ -47,15 +47,15 @@ def check(id: str, answer: Any) -> dict[str, Any]:
         report = proofs.check_proof(answer, goal=claim.clause(NO_CONVENTIONS))
         return prove.shown({"": report}) | {"right": report.verdict == "proved"}
     if exercise.kind == lesson.PREDICT:
-        found = searched(claim)
+        found = claim.request().search()
         objection = "" if found.result.verdict == answer else f"You expected {answer}."
     else:
-        found = searched(replace(claim, claim=f"{claim.claim} {answer}"))
+        found = replace(claim, claim=f"{claim.claim} {answer}").request().search()
         objection = _objection(found, shown(exercise)["clause"])
     return {"right": not objection, "html": fragment("tried", found, objection)}
 
 
-def _objection(found: Searched, original: Any) -> str:
+def _objection(found: SearchedClaim, original: Any) -> str:
     """Why a repair will not do. It may use only the quantities of the right side that it mends."""
     sides, allowed = inequality(found.clause.conclusion), set(walk(original.conclusion.args[1]))
     if not sides or found.clause.premises or sides[0] != original.conclusion.args[0]:

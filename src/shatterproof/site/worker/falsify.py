@@ -1,28 +1,15 @@
 """Read a claim, search it for a counterexample, and suggest repairs."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from shatterproof.checking.repairs import repairs as nearest_repairs
-from shatterproof.checking.results import ClauseResult
-from shatterproof.checking.verdicts import clause_result
+from shatterproof.checking.requests import SearchedClaim
 from shatterproof.display.report import VERDICT_WORDS
-from shatterproof.engines import Budget, search
-from shatterproof.language.statements import Clause
 from shatterproof.site.rendering import fragment
 from shatterproof.site.worker import cases
 from shatterproof.site.worker.claims import EditorClaim
 from shatterproof.site.worker.course import Course
 from shatterproof.syntax.conventions import Conventions, under_each_reading
-
-
-@dataclass(frozen=True)
-class Searched:
-    clause: Clause
-    budget: Budget
-    result: ClauseResult
-    readings: int
 
 
 def read(course: Course, text: str) -> dict[str, Any]:
@@ -32,21 +19,9 @@ def read(course: Course, text: str) -> dict[str, Any]:
     return {"html": fragment("readings", [(c, claim.rewritten(c)) for c in clauses])}
 
 
-def searched(claim: EditorClaim, effort: str = "quick") -> Searched:
-    def under(conventions: Conventions) -> tuple[Clause, Budget, ClauseResult]:
-        clause = claim.clause(conventions)
-        budget = claim.budget(clause, effort)
-        return clause, budget, clause_result(clause, search(clause, budget))
-
-    readings = under_each_reading(under)
-    return Searched(
-        *readings.agreed(lambda found: found[2].trend or found[2].verdict), len(readings.results)
-    )
-
-
 @lru_cache(maxsize=1)  # the repairs are asked for next
-def _searched_text(course: Course, text: str, effort: str) -> Searched:
-    return searched(EditorClaim.of(text, course), effort)
+def _searched_text(course: Course, text: str, effort: str) -> SearchedClaim:
+    return EditorClaim.of(text, course).request(effort).search()
 
 
 def falsify(course: Course, text: str, effort: str) -> dict[str, Any]:
@@ -62,13 +37,12 @@ def falsify(course: Course, text: str, effort: str) -> dict[str, Any]:
 
 def repairs(course: Course, text: str, effort: str) -> dict[str, Any]:
     claim, found = EditorClaim.of(text, course), _searched_text(course, text, effort)
-    clause, witness = found.clause, found.result.witness
-    if not (witness and clause.variables):
+    if (results := found.repairs()) is None:
         return {"html": ""}
     mended = []
-    for repair in nearest_repairs(clause, witness, found.budget):
+    for repair in results:
         # A result has only its text, and the names that `let` gave stand in that.
-        options = {**claim.options, "for": [clause.declarations], "given": []}
+        options = {**claim.options, "for": [found.clause.declarations], "given": []}
         repaired = EditorClaim(options, repair.text, course).clause(Conventions().completed())
         mended.append((repaired, repair, claim.rewritten(repaired)))
     return {"html": fragment("repairs", mended)}

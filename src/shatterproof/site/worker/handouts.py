@@ -14,6 +14,7 @@ from markupsafe import Markup
 from shatterproof.grading import sheets
 from shatterproof.grading.answers import Answer
 from shatterproof.grading.assignment import PUBLIC_FILE, Paper, load_public
+from shatterproof.grading.evaluation.variants import EVERYONE
 from shatterproof.grading.formats import markdown, mathml
 from shatterproof.grading.kinds.counterexample import Counterexample
 from shatterproof.grading.kinds.program import Programming
@@ -23,7 +24,6 @@ from shatterproof.grading.marks import counted
 from shatterproof.grading.platforms.archives import ArchiveEntry, entries_in_zip
 from shatterproof.grading.submissions.gathering import gather
 from shatterproof.grading.submissions.marking import answers_in
-from shatterproof.grading.variants import EVERYONE
 from shatterproof.language.statements import Clause
 from shatterproof.site.examples import WORKED_PROOF
 from shatterproof.site.rendering import fragment

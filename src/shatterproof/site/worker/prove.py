@@ -2,45 +2,24 @@
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from functools import partial
 from typing import Any
 
 from shatterproof import proofs
-from shatterproof.checking import typed
+from shatterproof.checking import proof_texts, typed
 from shatterproof.language.statements import Clause
 from shatterproof.proofs import ProofReport
 from shatterproof.site.rendering import fragment
 from shatterproof.site.worker.course import Course
-from shatterproof.syntax.conventions import under_each_reading
-from shatterproof.syntax.source import suggest
 from shatterproof.values.errors import InputError
-
-_WORST_FIRST = ("refuted", "unjustified", "vacuous", "proved")
 
 
 def prove(course: Course, text: str) -> dict[str, Any]:
-    return shown(_reports(course, text))
-
-
-def _reports(course: Course, text: str) -> Mapping[str, ProofReport]:
-    library = course.library
-    if (id := proofs.theorem_named_in(text)) is None:
-        namespace = proofs.namespace_of(*course.statements)
-        # As for a .tex or .md file, a sentence that cannot be read does not end the check.
-        is_document = "$" in text or "\\" in text
-        check = partial(
-            proofs.check_proof, text, namespace=namespace, library=library, skip_unread=is_document
-        )
-        readings = under_each_reading(lambda conventions: check(conventions=conventions))
-        return {"": readings.agreed(lambda report: (report.verdict, report.line))}
-    if id not in library:
-        raise InputError(f"there is no theorem {id[:60]}{suggest(id, library)}")
-    return proofs.check_proof_of(library[id], text, library)
+    return shown(proof_texts.check_text(text, course.library, course.statements))
 
 
 def shown(reports: Mapping[str, ProofReport]) -> dict[str, Any]:
     """`reports` are by the name of their clause."""
-    worst = min(reports.values(), key=lambda r: (_WORST_FIRST.index(r.verdict), r.line or 0))
+    worst = proof_texts.worst(reports.values())
     return {
         "verdict": worst.verdict,
         "line": worst.line,

@@ -8,7 +8,7 @@ from shatterproof.grading.assignment import Paper
 from shatterproof.grading.course import Graded
 from shatterproof.grading.marks import counted
 from shatterproof.grading.platforms.downloads import CANVAS, Download
-from shatterproof.grading.platforms.enrolment import STRANGER, Seat
+from shatterproof.grading.platforms.enrolment import NOT_ON_ROSTER, Enrolment
 from shatterproof.grading.records import adjustments, regrades, results, review
 from shatterproof.grading.records.folder import COPIES
 from shatterproof.grading.reports import marking_page, text
@@ -50,16 +50,16 @@ def outcome(graded: Graded, to: Destination, paper: Paper) -> Iterator[str]:
         )
 
 
-def about_matching(download: Download, everyone: Sequence[Seat]) -> Iterator[str]:
+def about_matching(download: Download, everyone: Sequence[Enrolment]) -> Iterator[str]:
     yield from (f"{name} is no student's" for name in download.ignored[:5])
     if download.guessed:
         yield (
             f"the numbers in {_some(download.guessed, 3)} fit two users, and the likelier was "
             f"taken; check {results.FILE}, or give the gradebook's export as --roster"
         )
-    strangers = [seat.student.id for seat in everyone if STRANGER in seat.notes]
+    strangers = [seat.student.id for seat in everyone if NOT_ON_ROSTER in seat.notes]
     if strangers and not download.is_anonymous:
-        yield f"{STRANGER}: {_some(strangers)}"
+        yield f"{NOT_ON_ROSTER}: {_some(strangers)}"
     if download.platform == CANVAS and any(seat.group for seat in everyone):
         yield (
             "a group's marks are written for one member. Canvas gives them to the others too, "
