@@ -22,9 +22,10 @@ from shatterproof.checking.citable import citable
 from shatterproof.checking.notes import check_step
 from shatterproof.checking.results import Result
 from shatterproof.checking.verdicts import check, unchecked
-from shatterproof.display import terminal
-from shatterproof.display.checklist import Contribution, checklist, contribution
-from shatterproof.display.notes import messages
+from shatterproof.display.terminal.checklist import Contribution, checklist, contribution
+from shatterproof.display.terminal.notes import messages
+from shatterproof.display.terminal.verdicts import statement_details
+from shatterproof.display.words.verdicts import grounds
 from shatterproof.documents.files import LATEX_SUFFIXES
 from shatterproof.documents.macros import expand
 from shatterproof.documents.steps import DisplayedStep, steps_of
@@ -150,11 +151,11 @@ class StatementItem(pytest.Item):
         self.result = result
         self.user_properties += [("verdict", result.verdict), ("expected", result.expected)]
         self.user_properties += [
-            (f"evidence {clause.name}".strip(), f"{clause.verdict}: {terminal.grounds(clause)}")
+            (f"evidence {clause.name}".strip(), f"{clause.verdict}: {grounds(clause)}")
             for clause in result.clauses
         ]
         if not result.as_expected:
-            raise _Surprise("\n".join(terminal.statement_details(result)))
+            raise _Surprise("\n".join(statement_details(result)))
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
         if isinstance(excinfo.value, _Surprise | ShatterproofError):

@@ -232,7 +232,7 @@ def test_ctrl_c_prints_what_was_covered(engine):
         "--engine",
         engine,
     ]
-    script = "from shatterproof.display import progress as p; p._LOG_SECONDS = 0.5;"
+    script = "from shatterproof.display.terminal import progress as p; p._LOG_SECONDS = 0.5;"
     script += "from shatterproof.cli import main; main()"
     with subprocess.Popen(
         [sys.executable, "-c", script, *search],

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 
 from shatterproof import check, claim, evaluate
-from shatterproof.display.rates import clause_of
+from shatterproof.checking.rates import clause_of
 from shatterproof.engines import Budget
 from shatterproof.engines.scaling.constants import best_constant
 from shatterproof.theorems import collection

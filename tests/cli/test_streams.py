@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from shatterproof.display import witnesses
+from shatterproof.display.terminal import replay
 
 posix = pytest.mark.skipif(os.name != "posix", reason="it closes descriptors as a POSIX shell does")
 COMMAND = [sys.executable, "-m", "shatterproof"]
@@ -46,6 +46,6 @@ def test_a_replay_command_for_windows_has_no_inner_double_quotes(command, monkey
     words = ["shatterproof", "eval", "vc(H)<1", "--let", 'H=Class(["0", "1"])']
     with monkeypatch.context() as patch:
         patch.setattr(sys, "platform", "win32")
-        line = witnesses.command_line(words)
+        line = replay.command_line(words)
     assert line == '''shatterproof eval "vc(H)<1" --let "H=Class(['0', '1'])"'''
     assert command(*shlex.split(line)[1:]).out == "False\n"

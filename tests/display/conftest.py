@@ -43,8 +43,9 @@ def page_of():
     """The report on some names, after a search that is short because layout is what is tested."""
     from dataclasses import replace
 
+    from shatterproof.checking.rates import measured_rates
     from shatterproof.checking.verdicts import check
-    from shatterproof.display.report import report_page as page
+    from shatterproof.display.html.report import report_page as page
     from shatterproof.engines import Budget
 
     budget = Budget.of("quick", engines=["enumeration"], points=3)
@@ -52,7 +53,8 @@ def page_of():
     def build(*names, title="Title"):
         statements = select([str(name) for name in names]).statements
         results = [check(replace(s, proof=None), budget) for s in statements]
-        return page(statements, results, budget, title)
+        rates = list(measured_rates(statements, results, budget))
+        return page(statements, results, rates, budget, title)
 
     return build
 

@@ -6,7 +6,7 @@ import pytest
 
 import shatterproof as sp
 from shatterproof.checking.assumptions import stated
-from shatterproof.display.fragments import templates
+from shatterproof.display.html.fragments import templates
 from shatterproof.theorems import collection
 from shatterproof.values.citations import STATEMENTS
 

@@ -1,7 +1,7 @@
 import io
 import sys
 
-from shatterproof.display import progress
+from shatterproof.display.terminal import progress
 
 
 class Terminal(io.StringIO):

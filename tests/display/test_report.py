@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from shatterproof.cli.selection import select
-from shatterproof.display.pictures import figures
+from shatterproof.display.figures.gallery import figures
 
 
 def words(html):

@@ -8,7 +8,7 @@ import pytest
 from shatterproof import Class, Nat, claim, definition, evaluate, theorem
 from shatterproof.core.definitions import Definition
 from shatterproof.core.typeset import typeset
-from shatterproof.display.typesetting import definitions_in, typeset_clause, typeset_definition
+from shatterproof.display.typeset.clauses import definitions_in, typeset_clause, typeset_definition
 from shatterproof.language.declarations import declare, scope_of
 from shatterproof.language.parser import parse
 from shatterproof.notation.values import value

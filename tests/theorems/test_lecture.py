@@ -9,7 +9,7 @@ import pytest
 from shatterproof import check, claim
 from shatterproof.checking.results import Result
 from shatterproof.checking.sample_sizes import sample_sizes
-from shatterproof.display import terminal
+from shatterproof.display.terminal.verdicts import finding
 from shatterproof.engines import Budget, search
 from shatterproof.engines.scopes import POINTS
 from shatterproof.theorems import collection
@@ -75,8 +75,8 @@ def test_the_errata_page_is_what_the_checklist_finds():
             only = replace(statement, clauses=refuted, proof=None, measured_at={})
             result: Result = check(only)
             assert result.as_expected
-            assert max(map(len, terminal.finding(result))) <= 100
-            lines += [*terminal.finding(result), ""]
+            assert max(map(len, finding(result))) <= 100
+            lines += [*finding(result), ""]
     page = (Path(__file__).parents[2] / "docs" / "errata.md").read_text(encoding="utf-8")
     assert (
         "".join(re.findall(r"```text\n(.*?)```", page, re.DOTALL)).split()

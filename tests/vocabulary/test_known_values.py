@@ -7,7 +7,7 @@ import pytest
 
 from shatterproof import family
 from shatterproof.checking.typed import evaluate
-from shatterproof.display.records import value
+from shatterproof.display.json import value
 
 KNOWN = json.loads(Path(__file__).with_name("known_values.json").read_text())
 INTERVAL_AND_RAY = family("x", "a", "a <= x <= a + 1 or x >= a + 2")

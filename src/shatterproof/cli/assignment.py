@@ -45,7 +45,7 @@ def check(
     roster: RosterFile = None,
 ) -> None:
     """Check that the solution earns full marks, and a blank or a copy of the question none."""
-    from shatterproof.display.progress import showing_progress
+    from shatterproof.display.terminal.progress import showing_progress
     from shatterproof.grading.assignment import FILE, PUBLIC_FILE, load
     from shatterproof.grading.audit import audit
     from shatterproof.grading.evaluation.variants import EVERYONE
@@ -91,7 +91,7 @@ def handout(
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace earlier ones.")] = False,
 ) -> None:
     """Write a student's folder, or one for each on a roster."""
-    from shatterproof.display.progress import showing_progress
+    from shatterproof.display.terminal.progress import showing_progress
     from shatterproof.files.writing import from_system, on_disk
     from shatterproof.grading import handouts
     from shatterproof.grading.assignment import FILE, load

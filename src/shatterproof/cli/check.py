@@ -36,8 +36,9 @@ def check(
     """Print the checklist: by default, the lecture's."""
     from shatterproof.checking import verdicts
     from shatterproof.cli.selection import select
-    from shatterproof.display import records, terminal
-    from shatterproof.display.checklist import checklist, contribution
+    from shatterproof.display import json
+    from shatterproof.display.terminal.checklist import checklist, contribution
+    from shatterproof.display.terminal.verdicts import statement_details
     from shatterproof.engines import Budget
 
     budget, selection = Budget.of(effort, seed=seed), select(ids or [], everything=everything)
@@ -45,11 +46,11 @@ def check(
     work = partial(verdicts.check, budget=budget, library=selection.library)
     results = each(work, statements, jobs, verdicts.unchecked)
     if as_json:
-        show_json({"results": [records.statement(result) for result in results]})
+        show_json({"results": [json.statement(result) for result in results]})
     else:
         for result in results:
             if not result.as_expected or len(statements) == 1:
-                show([*terminal.statement_details(result), ""])
+                show([*statement_details(result), ""])
         show(checklist([contribution(result) for result in results]))
     finish_as_checked(results, statements)
 
@@ -74,7 +75,9 @@ def mutate(
     """Try to refute the statements near each theorem, to show that its check can fail."""
     from shatterproof.checking.mutation import mutants
     from shatterproof.cli.selection import select
-    from shatterproof.display import records, terminal
+    from shatterproof.display import json
+    from shatterproof.display.terminal.layout import wrapped
+    from shatterproof.display.terminal.verdicts import mutant_lines
     from shatterproof.engines import Budget
 
     budget, selection = Budget.of(effort, seed=seed), select(ids or [], everything=everything)
@@ -89,17 +92,13 @@ def mutate(
         and not any(m.result.witness for m in tried if m.clause == clause.name)
     ]
     if as_json:
-        listed = [{"id": s.id, "mutants": list(map(records.mutant, tried))} for s, tried in results]
+        listed = [{"id": s.id, "mutants": list(map(json.mutant, tried))} for s, tried in results]
         show_json({"results": listed, "without_refuted_mutant": unbroken})
     else:
         for statement, tried in results:
-            show([*terminal.mutant_lines(statement.id, tried), ""])
+            show([*mutant_lines(statement.id, tried), ""])
         every = "Every clause that holds has a refuted mutant."
-        show(
-            terminal.wrapped(
-                f"No mutant was refuted for: {', '.join(unbroken)}" if unbroken else every
-            )
-        )
+        show(wrapped(f"No mutant was refuted for: {', '.join(unbroken)}" if unbroken else every))
     if len(results) < len(statements):
         finish(options.INTERRUPTED)
     finish(options.INCONCLUSIVE if unbroken else options.OK)

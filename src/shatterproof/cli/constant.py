@@ -51,8 +51,10 @@ def constant(
     """Find the best constant that the cases allow, and whether it levels off as they grow."""
     from shatterproof.checking.requests import ClaimRequest
     from shatterproof.cli.bindings import bind_options
-    from shatterproof.display import constants, records
-    from shatterproof.display.progress import showing_progress
+    from shatterproof.display import json
+    from shatterproof.display.terminal.constants import details
+    from shatterproof.display.terminal.progress import showing_progress
+    from shatterproof.display.words.constants import headline
     from shatterproof.syntax.reader import plain_name
 
     if out:
@@ -66,11 +68,11 @@ def constant(
         raise InputError(f"{name} cannot be measured, because --let gives it a value")
     with showing_progress():
         readings = request.measure(name)
-    clause, found = readings.agreed(lambda pair: constants.headline(pair[1]))
+    clause, found = readings.agreed(lambda pair: headline(pair[1]))
     if as_json:
-        show_json(records.constant(found))
+        show_json(json.constant(found))
     else:
-        show(constants.details(found))
+        show(details(found))
     if out:
         _draw(out, clause, found)
         typer.echo(f"wrote {out}", err=as_json)
@@ -80,7 +82,7 @@ def constant(
 
 
 def _check_writable(out: Path) -> None:
-    from shatterproof.display.curves import is_our_drawing
+    from shatterproof.display.figures.curves import is_our_drawing
     from shatterproof.files.writing import check_replaceable
 
     if out.suffix.lower() not in (".html", ".htm", ".svg"):
@@ -94,8 +96,8 @@ def _check_writable(out: Path) -> None:
 
 
 def _draw(out: Path, clause: Clause, found: BestConstant) -> None:
-    from shatterproof.display.curves import drawing
-    from shatterproof.display.pages import page
+    from shatterproof.display.figures.curves import drawing
+    from shatterproof.display.html.pages import page
     from shatterproof.files.writing import write_whole
 
     if out.suffix.lower() == ".svg":

@@ -28,7 +28,7 @@ def evaluate(
     from fractions import Fraction
 
     from shatterproof.checking import typed
-    from shatterproof.display.progress import showing_progress
+    from shatterproof.display.terminal.progress import showing_progress
     from shatterproof.syntax.reader import reads_differently
     from shatterproof.values.numbers import Irrational, approximate
     from shatterproof.values.spelling import spell
@@ -48,9 +48,9 @@ def evaluate(
     if reads_differently(expression, found.text):  # standard output holds the value alone
         typer.echo(f"read as {found.text}", err=True)
     if as_json:
-        from shatterproof.display import records
+        from shatterproof.display import json
 
-        value = records.value(found.value, found.sort, found.domain)
+        value = json.value(found.value, found.sort, found.domain)
         show_json({"value": value, "assumes": sorted(cited)} if cited else {"value": value})
         return
     if isinstance(found.value, Irrational):
@@ -60,15 +60,13 @@ def evaluate(
         typer.echo(spell(found.value) + (f" ≈ {approximate(found.value)}" if is_long else ""))
     if cited:
         from shatterproof.checking.assumptions import stated
-        from shatterproof.display import terminal
+        from shatterproof.display.terminal.verdicts import assumption_lines
 
-        typer.echo(
-            "\n".join(["assumes", *terminal.assumption_lines(stated(sorted(cited)), 2)]), err=True
-        )
+        typer.echo("\n".join(["assumes", *assumption_lines(stated(sorted(cited)), 2)]), err=True)
 
 
 def vocabulary() -> None:
     """List the sorts, the forms and every name that a claim may use."""
-    from shatterproof.display.glossary import glossary
+    from shatterproof.display.terminal.glossary import glossary
 
     show(glossary())

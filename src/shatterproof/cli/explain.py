@@ -23,10 +23,12 @@ def explain(
     ] = False,
 ) -> None:
     """Show a statement in full: its definitions, evidence, tightest case, neighbours and proof."""
+    from shatterproof.checking import explanations
     from shatterproof.checking.assumptions import stated
     from shatterproof.cli.selection import Selection, select
-    from shatterproof.display.explain import explanation, inquire, latex_lines
-    from shatterproof.display.terminal import WIDTH, assumption_lines
+    from shatterproof.display.terminal.explain import explanation_lines, latex_lines
+    from shatterproof.display.terminal.layout import WIDTH
+    from shatterproof.display.terminal.verdicts import assumption_lines
     from shatterproof.engines import Budget
     from shatterproof.values.citations import STATEMENTS
 
@@ -43,8 +45,8 @@ def explain(
         show(line for statement in statements for line in latex_lines(statement))
         return
     known = selection.library
-    inquiries = each(partial(inquire, budget=budget, known=known), statements, jobs)
-    pages = [explanation(*pair, known) for pair in zip(statements, inquiries, strict=False)]
+    found = each(partial(explanations.explain, budget=budget, known=known), statements, jobs)
+    pages = [explanation_lines(*pair, known) for pair in zip(statements, found, strict=False)]
     for i, page in enumerate([*pages, *(assumption_lines([result]) for result in cited)]):
         show(["", "=" * WIDTH, "", *page] if i else page)
-    finish_as_checked([inquiry.result for inquiry in inquiries], statements)
+    finish_as_checked([explanation.result for explanation in found], statements)

@@ -54,9 +54,10 @@ def falsify(
     """Search for a counterexample to a claim."""
     from shatterproof.checking.requests import ClaimRequest
     from shatterproof.cli.bindings import bind_options
-    from shatterproof.display import records, terminal
-    from shatterproof.display.progress import showing_progress
-    from shatterproof.display.witnesses import replay_command
+    from shatterproof.display import json
+    from shatterproof.display.terminal.progress import showing_progress
+    from shatterproof.display.terminal.replay import replay_command
+    from shatterproof.display.terminal.verdicts import details, repair_lines
 
     declarations, given = declarations or [], given or []
     bindings = bind_options(lets, theorems, read_as, [*given, claim], declarations)
@@ -68,7 +69,7 @@ def falsify(
     for other in found.other_readings:
         typer.echo(f"It is also {result.verdict} when read as {other.text()}", err=True)
     if not as_json:
-        show(terminal.details(result))
+        show(details(result))
         if result.witness:
             # The replay command has no --for, so it spells the values with their sorts.
             converted = _converted(clause, bindings.meanings) if declarations else {}
@@ -77,16 +78,16 @@ def falsify(
     with showing_progress():
         repaired = found.repairs() if repairs else None
     if as_json:
-        show_json({**records.clause(result), "repairs": list(map(records.clause, repaired or []))})
+        show_json({**json.clause(result), "repairs": list(map(json.clause, repaired or []))})
     elif repaired is not None:
-        show(["", *terminal.repair_lines(repaired)])
+        show(["", *repair_lines(repaired)])
     finish(options.status_of(result.verdict))
 
 
 def _search(clause: Clause, budget: Budget, as_json: bool) -> list[Evidence]:
     """Search with progress shown. After Ctrl-C, print what was covered and exit."""
-    from shatterproof.display import terminal
-    from shatterproof.display.progress import showing_progress
+    from shatterproof.display.terminal.progress import showing_progress
+    from shatterproof.display.terminal.verdicts import evidence_lines
     from shatterproof.engines.searching import searching
 
     evidence: list[Evidence] = []
@@ -94,7 +95,7 @@ def _search(clause: Clause, budget: Budget, as_json: bool) -> list[Evidence]:
         with showing_progress() as progress:
             evidence.extend(searching(clause, budget))
     except KeyboardInterrupt:
-        stopped = [*terminal.evidence_lines(evidence), f"  {progress.latest}"]
+        stopped = [*evidence_lines(evidence), f"  {progress.latest}"]
         typer.echo("\n".join(["stopped; covered so far:", *stopped]), err=as_json)
         finish(options.INTERRUPTED)
     return evidence

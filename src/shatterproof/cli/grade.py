@@ -40,7 +40,7 @@ def grade(
 ) -> None:
     """Grade a course's submissions, and write the feedback."""
     from shatterproof.cli import grade_messages as messages
-    from shatterproof.display.progress import showing_progress
+    from shatterproof.display.terminal.progress import showing_progress
     from shatterproof.grading import course
     from shatterproof.grading.assignment import FILE, load
     from shatterproof.grading.isolation.probe import probe

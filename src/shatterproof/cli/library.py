@@ -61,7 +61,7 @@ def _record(entry: LibraryEntry) -> dict[str, Any]:
 
 
 def _contents(entries: Sequence[LibraryEntry]) -> Iterator[str]:
-    from shatterproof.display.terminal import wrapped
+    from shatterproof.display.terminal.layout import wrapped
 
     for subject, group in groupby(entries, key=lambda entry: entry.subject):
         yield subject
@@ -72,7 +72,7 @@ def _contents(entries: Sequence[LibraryEntry]) -> Iterator[str]:
 
 
 def _matches(query: str, entries: Sequence[LibraryEntry]) -> Iterator[str]:
-    from shatterproof.display.terminal import wrapped
+    from shatterproof.display.terminal.layout import wrapped
 
     if not entries:
         yield "Nothing has that name or shape. Try fewer words, or a smaller formula."

@@ -23,7 +23,10 @@ def notes(
 ) -> None:
     """Check each step of the displayed mathematics in a document."""
     from shatterproof.checking.notes import CheckedStep, check_step
-    from shatterproof.display import notes as shown
+    from shatterproof.display import json
+    from shatterproof.display.html.notes import notes_page
+    from shatterproof.display.terminal.notes import messages
+    from shatterproof.display.words.notes import summary
     from shatterproof.documents.macros import expand
     from shatterproof.documents.steps import CLAIM, steps_of
     from shatterproof.engines import Budget
@@ -41,13 +44,13 @@ def notes(
         name=lambda step: str(step.place),
     )
     if as_json:
-        show_json(shown.record(checked, document.notices))
+        show_json(json.notes(checked, document.notices))
     else:
         show(f"{notice.place}: note: {notice.message}" for notice in document.notices)
-        show(line for one in checked if one.step.role == CLAIM for line in shown.messages(one))
-        show(["", shown.summary(checked)] if checked else [shown.summary(checked)])
+        show(line for one in checked if one.step.role == CLAIM for line in messages(one))
+        show(["", summary(checked)] if checked else [summary(checked)])
     if len(checked) < len(steps):
         finish(options.INTERRUPTED)
     if out:
-        write_whole({out: shown.notes_page(file, checked, document.notices)})
+        write_whole({out: notes_page(file, checked, document.notices)})
     finish(options.FAILED if any(one.verdict == "refuted" for one in checked) else options.OK)

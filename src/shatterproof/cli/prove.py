@@ -57,14 +57,14 @@ def _reports(file: Path, theorems: Sequence[str]) -> Mapping[str, ProofReport]:
 
 
 def _record(report: ProofReport) -> dict[str, Any]:
-    from shatterproof.display import records
+    from shatterproof.display import json
 
     variables = next((step.variables for step in report.steps if step.witness), ())
     return {
         "verdict": report.verdict,
         "line": report.line,
         "reason": report.reason,
-        "witness": records.case(report.witness, variables),
+        "witness": json.case(report.witness, variables),
         "assumes": list(report.assumes),
         "axioms": list(report.axioms),
         "steps": [
@@ -77,8 +77,8 @@ def _record(report: ProofReport) -> dict[str, Any]:
 
 def _lines(reports: Mapping[str, ProofReport]) -> list[str]:
     """Every step with its status, and then the verdict on each clause."""
-    from shatterproof.display.terminal import indented, wrapped
-    from shatterproof.display.witnesses import explained
+    from shatterproof.display.terminal.layout import indented, wrapped
+    from shatterproof.display.terminal.witnesses import explained
 
     steps = {(s.line, s.text): s for report in reports.values() for s in report.steps}
     lines = []

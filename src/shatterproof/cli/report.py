@@ -24,8 +24,9 @@ def report(
     check_page_writable(out)
 
     from shatterproof.checking import verdicts
+    from shatterproof.checking.rates import measured_rates
     from shatterproof.cli.selection import select
-    from shatterproof.display.report import report_page
+    from shatterproof.display.html.report import report_page
     from shatterproof.engines import Budget
     from shatterproof.files.writing import write_whole
 
@@ -36,7 +37,8 @@ def report(
     if len(results) == len(statements):
         names = ", ".join(Path(name).name if name.endswith(".py") else name for name in ids or [])
         default = f"{names}, checked" if names and not everything else "The lecture, checked"
-        write_whole({out: report_page(statements, results, budget, title or default)})
+        rates = list(measured_rates(statements, results, budget))
+        write_whole({out: report_page(statements, results, rates, budget, title or default)})
         surprises = [f"not as expected: {r.id}" for r in results if not r.as_expected]
         show([f"wrote {out}: {len(results)} statement{'s' * (len(results) != 1)}", *surprises])
     finish_as_checked(results, statements)

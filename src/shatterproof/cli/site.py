@@ -38,7 +38,7 @@ def site(
     jobs: Jobs = 0,
 ) -> None:
     """Write the workbench: a static site that runs shatterproof in a browser."""
-    from shatterproof.display.progress import showing_progress
+    from shatterproof.display.terminal.progress import showing_progress
     from shatterproof.grading.assignment import load
     from shatterproof.site import build
     from shatterproof.site.archives import own_files

@@ -26,7 +26,7 @@ class _Answer:
     trouble: BaseException | None
 
     def add_growth(self, counts: list[int], trouble: BaseException | None) -> None:
-        from shatterproof.display.dimensions import growth_lines
+        from shatterproof.display.terminal.dimensions import growth_lines
 
         self.record["growth"] = counts
         self.record["growth_stopped"] = _reason(trouble) or None
@@ -63,7 +63,7 @@ def vc(
     """Find the VC dimension, with a shattered set."""
     from shatterproof.checking import typed
     from shatterproof.cli.bindings import bind_options, read_file
-    from shatterproof.display.progress import showing_progress
+    from shatterproof.display.terminal.progress import showing_progress
     from shatterproof.engines.budget import Budget
     from shatterproof.families.family import Family
 
@@ -120,7 +120,7 @@ def _reason(trouble: BaseException | None) -> str:
 
 
 def _of_class(H: Any, most: int, steps: int) -> _Answer:
-    from shatterproof.display.dimensions import class_lines
+    from shatterproof.display.terminal.dimensions import class_lines
     from shatterproof.fast.shattering import growth, shattered_ladder, shatters
 
     ladder, trouble = _collect(shattered_ladder(H), steps)
@@ -149,9 +149,10 @@ def _of_class(H: Any, most: int, steps: int) -> _Answer:
 
 def _of_family(family: Any, most: int, steps: int) -> _Answer:
     from shatterproof.checking.assumptions import stated
-    from shatterproof.display import records
-    from shatterproof.display.dimensions import family_lines
-    from shatterproof.display.terminal import assumed, wrapped
+    from shatterproof.display import json
+    from shatterproof.display.terminal.dimensions import family_lines
+    from shatterproof.display.terminal.layout import wrapped
+    from shatterproof.display.terminal.verdicts import assumed
     from shatterproof.families.dimension import dimensions, growth_given
 
     per_question = steps // 15
@@ -159,11 +160,11 @@ def _of_family(family: Any, most: int, steps: int) -> _Answer:
     found = improving[-1]
     record = {
         "vc": found.vc,
-        "shattered": records.value(found.shattering.points),
+        "shattered": json.value(found.shattering.points),
         "verdict": "proved" if found.decided else "unknown",
         "reason": found.reason,
         "hypotheses": [
-            {"labels": list(map(int, labels)), "parameters": records.value(theta)}
+            {"labels": list(map(int, labels)), "parameters": json.value(theta)}
             for labels, theta in sorted(found.shattering.hypotheses.items())
         ],
     }

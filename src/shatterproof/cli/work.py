@@ -25,7 +25,7 @@ def each(
 
     If an item's worker dies twice, `if_lost` gives its result. Without it the command stops.
     """
-    from shatterproof.display.progress import showing_progress
+    from shatterproof.display.terminal.progress import showing_progress
     from shatterproof.workers import Pool, WorkerDied, are_worthwhile
 
     def report_retry(item: Item, death: WorkerDied) -> None:
@@ -55,7 +55,7 @@ def each(
 
 def check_page_writable(out: Path) -> None:
     """Raise InputError if the page cannot be written. Call this before the slow checks."""
-    from shatterproof.display.pages import is_our_page
+    from shatterproof.display.html.pages import is_our_page
     from shatterproof.files.writing import check_replaceable
 
     target = Path(os.path.realpath(out))

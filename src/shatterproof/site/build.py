@@ -14,7 +14,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from shatterproof.display.report import VERDICT_WORDS
+from shatterproof.display.words.verdicts import VERDICT_WORDS
 from shatterproof.files.writing import check_replaceable, write_whole
 from shatterproof.grading import assignment
 from shatterproof.grading.assignment import Paper

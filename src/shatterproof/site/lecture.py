@@ -12,8 +12,8 @@ from markupsafe import Markup
 
 from shatterproof.checking import verdicts
 from shatterproof.core.definitions import Definition
-from shatterproof.display.pictures import figures
-from shatterproof.display.typesetting import Claim
+from shatterproof.display.figures.gallery import figures
+from shatterproof.display.typeset.clauses import Claim
 from shatterproof.engines import Budget
 from shatterproof.files.writing import write_whole
 from shatterproof.language.statements import Statement

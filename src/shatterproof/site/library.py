@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from shatterproof import proofs
-from shatterproof.display.glossary import entry
+from shatterproof.display.terminal.glossary import entry
 from shatterproof.language.statements import Clause
 from shatterproof.site.names import NAMES
 from shatterproof.site.worker.course import Course

@@ -11,7 +11,7 @@ from markupsafe import Markup, escape
 from shatterproof.core.definitions import Definition
 from shatterproof.core.terms import Call, Term
 from shatterproof.core.typeset import Setter
-from shatterproof.display.typesetting import Claim, abbreviations, typeset_clause
+from shatterproof.display.typeset.clauses import Claim, abbreviations, typeset_clause
 from shatterproof.language.statements import Clause
 from shatterproof.notation.formulas import Formula, infix, joined
 from shatterproof.notation.letters import name

@@ -6,7 +6,7 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from shatterproof.display.fragments import templates
+from shatterproof.display.html.fragments import templates
 
 
 @cache

@@ -9,4 +9,4 @@ class Displayed:
     __slots__ = ()
 
     def _repr_html_(self) -> str:
-        return str(import_module("shatterproof.display.notebook").html(self))
+        return str(import_module("shatterproof.display.html.notebook").html(self))

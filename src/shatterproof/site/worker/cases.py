@@ -5,8 +5,8 @@ from fractions import Fraction
 from typing import Any
 
 from shatterproof.checking.typed import evaluate
-from shatterproof.display.cases import Worked, typeset_case
-from shatterproof.display.witnesses import marked
+from shatterproof.display.grids import marked
+from shatterproof.display.typeset.cases import Worked, typeset_case
 from shatterproof.engines import Case, Witness
 from shatterproof.engines.trials import ClauseEvaluator, Status
 from shatterproof.engines.witnesses import describe, replay

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import Any
 
 from shatterproof.checking.requests import SearchedClaim
-from shatterproof.display.report import VERDICT_WORDS
+from shatterproof.display.words.verdicts import VERDICT_WORDS
 from shatterproof.site.rendering import fragment
 from shatterproof.site.worker import cases
 from shatterproof.site.worker.claims import EditorClaim

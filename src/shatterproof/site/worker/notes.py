@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from shatterproof.checking.notes import check_step
-from shatterproof.display.notes import summary
+from shatterproof.display.words.notes import summary
 from shatterproof.documents.macros import expand_text
 from shatterproof.documents.steps import CLAIM, steps_of
 from shatterproof.engines import Budget

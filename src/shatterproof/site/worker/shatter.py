@@ -7,7 +7,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from shatterproof.display import panels
+from shatterproof.display.figures import panels
 from shatterproof.families.dimension import Labelling, labellings
 from shatterproof.families.family import Vector
 from shatterproof.fast.shattering import largest_shattered

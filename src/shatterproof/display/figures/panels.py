@@ -8,7 +8,7 @@ from itertools import product
 
 from markupsafe import Markup
 
-from shatterproof.display.charts import picture
+from shatterproof.display.figures.charts import picture
 from shatterproof.families.dimension import Labelling
 from shatterproof.families.family import Family, Vector
 from shatterproof.notation.markup import tag

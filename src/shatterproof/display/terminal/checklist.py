@@ -4,8 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from shatterproof.checking.results import Result
-from shatterproof.display import terminal
-from shatterproof.display.totals import Totals, counted_as
+from shatterproof.display.terminal.layout import WIDTH
+from shatterproof.display.terminal.verdicts import (
+    HEADER,
+    assumption_lines,
+    finding,
+    rows,
+    tightness,
+)
+from shatterproof.display.words.totals import Totals, counted_as
 from shatterproof.engines.evidence import EXHAUSTED
 
 
@@ -22,10 +29,10 @@ class Contribution:
 
 def contribution(result: Result) -> Contribution:
     return Contribution(
-        terminal.finding(result),
-        terminal.tightness(result),
-        {a.name: terminal.assumption_lines([a]) for a in result.assumptions},
-        terminal.rows(result),
+        finding(result),
+        tightness(result),
+        {a.name: assumption_lines([a]) for a in result.assumptions},
+        rows(result),
         counted_as(result),
     )
 
@@ -41,7 +48,7 @@ def checklist(parts: Sequence[Contribution]) -> list[str]:
     for heading, body in sections.items():
         if body:
             lines += [heading, "", *body, ""]
-    lines += [terminal.HEADER, "-" * terminal.WIDTH, *(row for p in parts for row in p.rows), ""]
+    lines += [HEADER, "-" * WIDTH, *(row for p in parts for row in p.rows), ""]
     totals = Totals(part.counted_as for part in parts)
     if EXHAUSTED in totals.verdicts:
         lines.append("An exhausted statement holds within its scope, and is not proved outside it.")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from shatterproof.display.words.verdicts import grounds
 from shatterproof.engines.scopes import POINTS
 from shatterproof.engines.trends import GROWS
 from shatterproof.sorts import Sort, Variable, sort_of
@@ -12,7 +13,9 @@ from shatterproof.values.domain import Domain
 
 if TYPE_CHECKING:
     from shatterproof.checking.mutation import Mutant
+    from shatterproof.checking.notes import CheckedStep
     from shatterproof.checking.results import ClauseResult, Result
+    from shatterproof.documents.macros import Notice
     from shatterproof.engines import Case, Evidence
     from shatterproof.engines.evidence import BestConstant, Extent
 
@@ -125,4 +128,28 @@ def mutant(found: Mutant) -> Record:
         "clause": found.clause,
         "change": found.change,
         "standing": found.standing,
+    }
+
+
+def notes(steps: Sequence[CheckedStep], notices: Sequence[Notice]) -> Record:
+    return {
+        "steps": list(map(_noted_step, steps)),
+        "notices": [
+            {"file": n.place.file, "line": n.place.line, "message": n.message} for n in notices
+        ],
+    }
+
+
+def _noted_step(checked: CheckedStep) -> Record:
+    result, step = checked.result, checked.step
+    return {
+        "file": step.place.file,
+        "line": step.place.line,
+        "text": step.text,
+        "role": step.role,
+        "verdict": checked.verdict,
+        "reason": checked.reason or (grounds(result) if result else ""),
+        "statement": result and result.text,
+        "variables": result and {v.name: str(v.range) for v in result.variables},
+        "witness": result and case(result.witness, result.variables),
     }

@@ -9,8 +9,8 @@ from markupsafe import Markup
 from shatterproof.checking.stored import stored_case
 from shatterproof.core.terms import Term
 from shatterproof.core.typeset import typeset
-from shatterproof.display import panels
-from shatterproof.display.charts import Chart, Series
+from shatterproof.display.figures import panels
+from shatterproof.display.figures.charts import Chart, Series
 from shatterproof.families.dimension import dimensions, labellings
 from shatterproof.language.statements import Statement
 from shatterproof.theorems import collection

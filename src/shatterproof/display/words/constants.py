@@ -1,6 +1,5 @@
 """A measured constant and its trend, in words."""
 
-from shatterproof.display.layout import wrapped
 from shatterproof.engines.evidence import BestConstant
 from shatterproof.engines.trends import GROWS, LEVELS_OFF
 from shatterproof.values.numbers import Infinity, approximate
@@ -65,14 +64,3 @@ def findings(found: BestConstant) -> list[tuple[str, str]]:
     widest = f", the widest with {found.widest}" if found.widest else ""
     cases = f"{found.cases:,} case{'' if found.cases == 1 else 's'}"
     return [*rows, ("tried", f"{cases}{widest}; a case that was not tried may demand more")]
-
-
-def lines(found: BestConstant) -> list[str]:
-    rows = [line for label, text in findings(found) for line in wrapped(text, f"  {label:13}")]
-    return [*wrapped(headline(found), "  "), *rows]
-
-
-def details(found: BestConstant) -> list[str]:
-    others = ", ".join(str(v) for v in found.variables if v.name != found.name)
-    declared = wrapped(others, "  for ") if others else []
-    return [*wrapped(found.claim, "claim: "), *declared, "", *lines(found)]

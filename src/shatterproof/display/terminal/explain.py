@@ -1,68 +1,28 @@
 """One statement in full, for the terminal: what it says, and every reason to believe it."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import islice
 
-from shatterproof.checking import verdicts
-from shatterproof.checking.assumptions import Assumption
 from shatterproof.checking.citable import Library
-from shatterproof.checking.mutation import Mutant, clause_mutants
+from shatterproof.checking.explanations import Explanation, errata_repaired_by
 from shatterproof.checking.results import ClauseResult, Result
 from shatterproof.core.latex import latex
-from shatterproof.display import terminal
-from shatterproof.display.cases import typeset_case
-from shatterproof.display.listing import axioms_under, cited_in, listing
-from shatterproof.display.terminal import indented, wrapped
-from shatterproof.display.typesetting import definitions_in, typeset_clause, typeset_definition
-from shatterproof.display.witnesses import explained
-from shatterproof.engines import Budget
-from shatterproof.engines.evidence import HOLDING, PROVED
+from shatterproof.display.terminal.layout import indented, wrapped
+from shatterproof.display.terminal.verdicts import assumption_lines, evidence_lines
+from shatterproof.display.terminal.witnesses import explained
+from shatterproof.display.typeset.cases import typeset_case
+from shatterproof.display.typeset.clauses import definitions_in, typeset_clause, typeset_definition
+from shatterproof.display.typeset.proofs import axioms_under, cited_in, listing
+from shatterproof.display.words.verdicts import grounds, size_words, slack
+from shatterproof.engines.evidence import PROVED
 from shatterproof.language.statements import HOLDS, Clause, Statement
 from shatterproof.notation.formulas import Formula
 from shatterproof.notation.letters import polished
 from shatterproof.proofs.named import NAMED_LEMMAS
 from shatterproof.theorems import collection
 
-_MOST_MUTANTS, _MOST_TRIED = 3, 8  # for each clause
-_SHARE = 5  # of the effort, for a mutant: only refutations are shown, and most come at once
 
-
-@dataclass(frozen=True)
-class Inquiry:
-    """What was found out. Like a result, it is plain data."""
-
-    result: Result
-    mutants: tuple[Mutant, ...]  # the refuted ones
-    variants: tuple[Result, ...]  # of the statements that this one repairs
-
-    @property
-    def assumptions(self) -> list[Assumption]:
-        return list(dict.fromkeys(a for r in (self.result, *self.variants) for a in r.assumptions))
-
-
-def inquire(statement: Statement, budget: Budget, known: Library) -> Inquiry:
-    result = verdicts.check(statement, budget, known)
-    effort = replace(budget.effort, enumeration=budget.effort.enumeration // _SHARE)
-    brief = replace(budget, effort=effort, engines=("enumeration",))
-    mutants = []
-    for clause, found in zip(statement.clauses, result.clauses, strict=True):
-        if clause.expected == HOLDS and found.verdict in HOLDING:
-            tried = islice(clause_mutants(clause, brief), _MOST_TRIED)
-            mutants += list(islice((m for m in tried if m.result.witness), _MOST_MUTANTS))
-    variants = (verdicts.check(s, budget, known) for s in _repaired(statement, known))
-    return Inquiry(result, tuple(mutants), tuple(variants))
-
-
-def _repaired(statement: Statement, known: Library) -> list[Statement]:
-    """An id is looked up among a statement's own kind: the shipped ones, or the user's."""
-    shipped = collection()
-    kin = shipped if statement in shipped else [s for s in known.values() if s not in shipped]
-    return [s for s in kin if s.repaired_by == statement.id]
-
-
-def explanation(statement: Statement, inquiry: Inquiry, known: Library) -> list[str]:
-    result = inquiry.result
+def explanation_lines(statement: Statement, explanation: Explanation, known: Library) -> list[str]:
+    result = explanation.result
     pairs = list(zip(statement.clauses, result.clauses, strict=True))
     sections = {
         "Statement": _by_clause((clause, _claim(clause)) for clause in statement.clauses),
@@ -70,10 +30,10 @@ def explanation(statement: Statement, inquiry: Inquiry, known: Library) -> list[
         "Place": list(_place(statement, known)),
         "Evidence": _by_clause((clause, _evidence(found)) for clause, found in pairs),
         "Tightest case": _by_clause((c, _tightest(c, found)) for c, found in pairs) + _size(result),
-        "Refuted neighbours": _neighbours(statement, inquiry, known),
+        "Refuted neighbours": _neighbours(statement, explanation, known),
         "Proof": _proof(statement, result),
         "Lemmas": list(_lemmas(statement, result)),
-        "Assumptions": terminal.assumption_lines(inquiry.assumptions, 2),
+        "Assumptions": assumption_lines(explanation.assumptions, 2),
     }
     lines = wrapped(f"{statement.id}: {polished(statement.summary)}".rstrip(": "), "", "  ")
     for heading, body in sections.items():
@@ -135,45 +95,47 @@ def _place(statement: Statement, known: Library) -> Iterator[str]:
 
 def _evidence(found: ClauseResult) -> Iterator[str]:
     surprise = "NOT AS EXPECTED; " * (not found.as_expected)
-    yield from wrapped(surprise + terminal.grounds(found), f"    {found.verdict}: ")
+    yield from wrapped(surprise + grounds(found), f"    {found.verdict}: ")
     if found.witness:
         yield from indented(explained(found.witness), 6)
     else:
-        yield from terminal.evidence_lines(found.evidence, 6)
+        yield from evidence_lines(found.evidence, 6)
 
 
 def _tightest(clause: Clause, found: ClauseResult) -> Iterator[str]:
     if found.witness or not (found.tightest and found.tightest.tightest):
         return
     worked = typeset_case(found.tightest.tightest, clause)
-    yield from wrapped(f"{worked.comparison}, a slack of {terminal.slack([found])}", "    ")
+    yield from wrapped(f"{worked.comparison}, a slack of {slack([found])}", "    ")
     yield from _formulas("at", worked.values)
 
 
 def _size(result: Result) -> list[str]:
     if not result.sizes:
         return []
-    return wrapped(polished(terminal.size_words(result.sizes)), "  sample size: ")
+    return wrapped(polished(size_words(result.sizes)), "  sample size: ")
 
 
-def _neighbours(statement: Statement, inquiry: Inquiry, known: Library) -> list[str]:
+def _neighbours(statement: Statement, explanation: Explanation, known: Library) -> list[str]:
     lines = []
-    for variant, result in zip(_repaired(statement, known), inquiry.variants, strict=True):
+    for variant, result in zip(
+        errata_repaired_by(statement, known), explanation.variants, strict=True
+    ):
         lines += wrapped(f"{variant.id}: {polished(variant.summary)}", "  ", "    ")
         for clause, found in zip(variant.clauses, result.clauses, strict=True):
             lines += [*_claim(clause, 6), *_refutation(found, clause)]
-    for mutant in inquiry.mutants:
+    for mutant in explanation.mutants:
         lines += wrapped(f"{mutant.clause}, {mutant.change}".lstrip(", "), "  ", "    ")
         lines += _refutation(mutant.result, None)
-    if statement.expected != HOLDS or not inquiry.result.as_expected:
+    if statement.expected != HOLDS or not explanation.result.as_expected:
         return lines
-    none = "A short search refuted no mutant. " * (not inquiry.mutants)
+    none = "A short search refuted no mutant. " * (not explanation.mutants)
     return [*lines, f"  {none}`shatterproof mutate` tries them all."]
 
 
 def _refutation(found: ClauseResult, clause: Clause | None) -> list[str]:
     if found.witness is None:
-        return wrapped(f"not refuted here; {found.verdict}: {terminal.grounds(found)}", " " * 6)
+        return wrapped(f"not refuted here; {found.verdict}: {grounds(found)}", " " * 6)
     worked = typeset_case(found.witness, clause)
     words = [f"at {', '.join(map(str, worked.values))}"] * bool(worked.values)
     words += [f"{worked.comparison} is false"] * bool(worked.comparison)
@@ -192,7 +154,7 @@ def _proof(statement: Statement, result: Result) -> list[str]:
 
 def _standing(found: ClauseResult) -> Iterator[str]:
     if (proof := found.proof) is None:
-        decided = f"no steps are needed: {terminal.grounds(found)}"
+        decided = f"no steps are needed: {grounds(found)}"
         yield from wrapped(decided if found.verdict == PROVED else "no proof is written", "    ")
         return
     where = proof.reason or "every step is checked"

@@ -6,18 +6,15 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from shatterproof.display import constants
-from shatterproof.display.layout import GLUE
-from shatterproof.display.layout import WIDTH as WIDTH
-from shatterproof.display.layout import indented as indented
-from shatterproof.display.layout import wrapped as wrapped
-from shatterproof.display.witnesses import both_sides, comparison, explained
+from shatterproof.display.terminal import constants
+from shatterproof.display.terminal.layout import GLUE, WIDTH, indented, wrapped
+from shatterproof.display.terminal.witnesses import both_sides, explained
+from shatterproof.display.words.verdicts import count, grounds, label, size_words, slack
+from shatterproof.display.words.witnesses import comparison
 from shatterproof.engines.evidence import (
     EXHAUSTED,
     HOLDING,
-    PROVED,
     REFUTED,
-    UNKNOWN,
     VACUOUS,
     Evidence,
 )
@@ -25,7 +22,7 @@ from shatterproof.engines.evidence import (
 if TYPE_CHECKING:
     from shatterproof.checking.assumptions import Assumption
     from shatterproof.checking.mutation import Mutant
-    from shatterproof.checking.results import ClauseResult, Result, SampleSizes
+    from shatterproof.checking.results import ClauseResult, Result
 
 _NAME = 29
 
@@ -39,53 +36,6 @@ def _row(name: str, verdict: str, nontrivial: str, slack: str, evidence: str) ->
 
 
 HEADER = _row("statement", "verdict", "non-trivial", "slack", "evidence")[0]
-
-
-def slack(clauses: Sequence[ClauseResult]) -> str:
-    """The least gap between the sides that was seen, as a share of the larger."""
-    gaps = [c.tightest.slack or 0 for c in clauses if c.tightest and not c.witness]
-    if not gaps:
-        return ""
-    return "<1%" if 0 < min(gaps) < 0.01 else ">99%" if 0.99 < min(gaps) < 1 else f"{min(gaps):.0%}"
-
-
-def count(n: int) -> str:
-    return f"{n:,}" if n < 10**9 else f"{n / 10**9:,.1f} bn"
-
-
-def grounds(clause: ClauseResult) -> str:
-    """What the verdict rests on, in a few words."""
-    decisive, witness = clause.decisive, clause.witness
-    if witness:
-        values = f"; {comparison(witness)} is false" if witness.sides else ""
-        found = "a given witness" if witness.given else f"found by {decisive.engine}"
-        assumed = f"; assumes {', '.join(clause.assumes)}" if clause.assumes else ""
-        return found + values * (len(values) < 60) + assumed
-    if clause.undefined:
-        return f"undefined at {clause.undefined[0]}: {clause.undefined[1]}"
-    words = [decisive.scope]
-    if clause.verdict == PROVED:
-        words = [f"z3, {decisive.scope}" if decisive.engine == "z3" else decisive.scope]
-    elif clause.verdict == VACUOUS:
-        words = ["no case met the premises"]
-    elif clause.verdict == EXHAUSTED and clause.widest:
-        words.append(f"widest sampled: {clause.widest}")
-    if clause.shrinking:
-        words.append(f"probably fails at larger sizes, as {clause.shrinking.along} grows")
-    words += [f"{constants.headline(c)}, trend: {c.trend.word}" for c in clause.constants]
-    if undecided := sum(e.undecided for e in clause.evidence):
-        words.append(f"{undecided:,} undecided")
-    if clause.assumes:
-        words.append(f"assumes {', '.join(clause.assumes)}")
-    words += [
-        f"proof: {e.scope}" for e in clause.evidence if (e.engine, e.outcome) == ("proof", UNKNOWN)
-    ]
-    return "; ".join(words)
-
-
-def label(result: Result) -> str:
-    """The statement's place in its source, and how the source falls short there."""
-    return ", ".join(filter(None, [result.cites, result.finding]))
 
 
 def rows(result: Result) -> list[str]:
@@ -132,12 +82,6 @@ def finding(result: Result) -> list[str]:
 def tightness(result: Result) -> list[str]:
     """The true least sample size beside the bound's."""
     return wrapped(size_words(result.sizes), f"{result.id:{_NAME}} ") if result.sizes else []
-
-
-def size_words(sizes: SampleSizes) -> str:
-    m = sizes.variable
-    first = f" (and first at {sizes.first})" if sizes.first < sizes.always else ""
-    return f"holds from {m} = {sizes.always}{first}; the bound asks {sizes.asked}; at {sizes.case}"
 
 
 def assumption_lines(assumptions: Iterable[Assumption], indent: int = 0) -> list[str]:

@@ -5,7 +5,7 @@ from importlib.metadata import version
 from importlib.resources import files
 from typing import Any
 
-from shatterproof.display.fragments import templates
+from shatterproof.display.html.fragments import templates
 
 
 def page(template: str, **values: Any) -> str:

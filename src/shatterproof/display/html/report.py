@@ -5,27 +5,19 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from shatterproof.checking.assumptions import Assumption
+from shatterproof.checking.rates import MeasuredRate
 from shatterproof.checking.results import ClauseResult, Result
 from shatterproof.core.definitions import Definition
-from shatterproof.display.listing import cited_in
-from shatterproof.display.pages import page
-from shatterproof.display.pictures import figures
-from shatterproof.display.rates import measured_rates
-from shatterproof.display.totals import Totals, counted_as
-from shatterproof.display.typesetting import definitions_in
+from shatterproof.display.figures.gallery import figures
+from shatterproof.display.html.pages import page
+from shatterproof.display.typeset.clauses import definitions_in
+from shatterproof.display.typeset.proofs import cited_in
+from shatterproof.display.words.totals import Totals, counted_as
+from shatterproof.display.words.verdicts import VERDICT_WORDS
 from shatterproof.engines import Budget
 from shatterproof.language.statements import FINDINGS, REFUTED, Clause, Statement
 from shatterproof.theorems import collection
 
-VERDICT_WORDS = {
-    "proved": "It holds on every finite domain and at every size, given what it is said to assume.",
-    "exhausted": "No counterexample exists within the scope shown beside it. Beyond that scope it "
-    "is not proved.",
-    "sampled": "No counterexample was among the cases tried. This is not a proof.",
-    "refuted": "It is false, and a witness shows it.",
-    "vacuous": "No case met the premises, so nothing was tested.",
-    "unknown": "Nothing could be decided.",
-}
 FINDING_WORDS = {
     "error": "False under the source's own definitions.",
     "side condition": "True once a special case is excluded.",
@@ -106,14 +98,18 @@ class Report:
 
 
 def report_page(
-    statements: Sequence[Statement], results: Sequence[Result], budget: Budget, title: str
+    statements: Sequence[Statement],
+    results: Sequence[Result],
+    rates: Sequence[MeasuredRate],
+    budget: Budget,
+    title: str,
 ) -> str:
     pairs = enumerate(zip(statements, results, strict=True), 1)
     return page(
         "report.html",
         report=Report(title, tuple(ReportEntry(f"statement-{i}", *pair) for i, pair in pairs)),
         figures=figures(statements),
-        rates=list(measured_rates(statements, results, budget)),
+        rates=rates,
         verdicts=VERDICT_WORDS,
         findings=FINDING_WORDS,
         budget=budget,

@@ -4,7 +4,7 @@ from typing import Any
 
 from shatterproof.checking.results import Result
 from shatterproof.core.definitions import Definition
-from shatterproof.display.fragments import templates
+from shatterproof.display.html.fragments import templates
 from shatterproof.language.statements import Statement
 from shatterproof.values.structures import Class, Dist, Function, Functions
 

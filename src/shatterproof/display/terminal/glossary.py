@@ -3,7 +3,7 @@
 from typing import Any
 
 from shatterproof.core.definitions import Definition
-from shatterproof.display.terminal import wrapped
+from shatterproof.display.terminal.layout import wrapped
 from shatterproof.language.parser import FOLDS
 from shatterproof.operators.primitives import BUILTINS, LITERALS
 from shatterproof.sorts import RANGES

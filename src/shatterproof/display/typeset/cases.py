@@ -6,7 +6,7 @@ from typing import Any
 from shatterproof.core.render import render
 from shatterproof.core.terms import walk
 from shatterproof.core.typeset import typeset
-from shatterproof.display.typesetting import abbreviations
+from shatterproof.display.typeset.clauses import abbreviations
 from shatterproof.engines.evidence import Side, Witness
 from shatterproof.language.statements import Clause
 from shatterproof.notation.formulas import BREAK, Formula, prose, related, row

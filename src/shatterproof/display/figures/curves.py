@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 
 from markupsafe import Markup
 
-from shatterproof.display.charts import power_of_ten
-from shatterproof.display.constants import headline
+from shatterproof.display.figures.charts import power_of_ten
+from shatterproof.display.words.constants import headline
 from shatterproof.engines.evidence import BestConstant
 from shatterproof.engines.trends import Trend
 from shatterproof.notation.markup import tag

@@ -1,7 +1,8 @@
 """A VC dimension with the shattered set that shows it."""
 
-from shatterproof.display.terminal import indented, wrapped
-from shatterproof.display.witnesses import MOST_ROWS, grid
+from shatterproof.display.grids import MOST_ROWS
+from shatterproof.display.terminal.layout import indented, wrapped
+from shatterproof.display.terminal.witnesses import grid
 from shatterproof.families.dimension import Dimension
 from shatterproof.families.family import Family
 from shatterproof.values.domain import Subset

@@ -9,11 +9,13 @@ from typing import Any
 
 import jinja2
 
-from shatterproof.display import constants, terminal, typesetting
-from shatterproof.display.cases import typeset_case
-from shatterproof.display.curves import drawing
-from shatterproof.display.listing import axioms_under, cited_in, listing
-from shatterproof.display.witnesses import MOST_COLUMNS, MOST_ROWS, marked
+from shatterproof.display.figures.curves import drawing
+from shatterproof.display.grids import MOST_COLUMNS, MOST_ROWS, marked
+from shatterproof.display.typeset.cases import typeset_case
+from shatterproof.display.typeset.clauses import typeset_clause, typeset_definition
+from shatterproof.display.typeset.proofs import axioms_under, cited_in, listing
+from shatterproof.display.words import constants
+from shatterproof.display.words.verdicts import count, grounds, slack
 from shatterproof.language.statements import Clause
 from shatterproof.notation.formulas import Formula, mark, row
 from shatterproof.notation.letters import name, polished
@@ -95,9 +97,9 @@ def templates() -> jinja2.Environment:
     )
     shown = [
         *(name, sentence, with_comma, listing, table, value, approximate),
-        *(typesetting.typeset_clause, typesetting.typeset_definition, typeset_case),
+        *(typeset_clause, typeset_definition, typeset_case),
         *(axioms_under, cited_in),
-        *(terminal.grounds, terminal.slack, terminal.count),
+        *(grounds, slack, count),
         *(constants.headline, constants.findings, drawing, without_variable),
     ]
     environment.filters |= {function.__name__: function for function in shown}

@@ -1,0 +1,1 @@
+"""Results as HTML, for self-contained pages, notebooks and the workbench."""

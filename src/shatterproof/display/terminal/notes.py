@@ -1,0 +1,27 @@
+"""The verdicts on a set of lecture notes, as messages that an editor can follow."""
+
+from shatterproof.checking.notes import CheckedStep
+from shatterproof.core.render import render
+from shatterproof.display.terminal.layout import indented, wrapped
+from shatterproof.display.terminal.witnesses import explained
+from shatterproof.display.words.verdicts import grounds
+
+
+def messages(checked: CheckedStep) -> list[str]:
+    """The first line is FILE:LINE: and the verdict. The others are indented."""
+    result, step = checked.result, checked.step
+    first = f"{step.place}: {checked.verdict}: "
+    if result is None:
+        written = step.text if len(step.text) <= 90 else step.text[:87] + "..."
+        return [first + checked.reason, f"    {written}"]
+    assert checked.clause
+    lines = [first + render(checked.clause.conclusion)]
+    if result.variables:
+        lines += wrapped(", ".join(map(str, result.variables)), "    for ")
+    if premises := checked.clause.premises:
+        lines += wrapped(", ".join(map(render, premises)), "    given ")
+    if checked.reason:
+        lines += wrapped(checked.reason, "    ")
+    if result.witness:
+        return lines + indented(explained(result.witness), 4)
+    return lines + wrapped(grounds(result), "    ")

@@ -1,0 +1,1 @@
+"""The phrases about results that the terminal, the pages and the JSON share."""
