@@ -11,7 +11,7 @@ from shatterproof.language.declarations import declare, scope_of
 from shatterproof.language.parser import parse
 from shatterproof.language.statements import Statement
 from shatterproof.proofs import ProofError, check_proof, prove_statement
-from shatterproof.proofs.search.prover import Allowance
+from shatterproof.proofs.search.prover import ProofBudget
 from shatterproof.theorems import collection
 from shatterproof.vocabulary import NAMESPACE
 
@@ -178,7 +178,9 @@ def test_malformed_text_names_its_line(text, line, words):
 
 
 def test_the_work_on_one_file_is_bounded(monkeypatch):
-    monkeypatch.setattr("shatterproof.proofs.checker.Allowance", lambda: Allowance(3, searches=0))
+    monkeypatch.setattr(
+        "shatterproof.proofs.checker.ProofBudget", lambda: ProofBudget(3, searches=0)
+    )
     report = check_proof(SAMPLE_SIZE)
     assert report.verdict == "unjustified"
     assert "used up" in report.steps[-1].reason

@@ -10,8 +10,9 @@ from shatterproof.core.interpreter import Interpreter
 from shatterproof.language.declarations import declare, scope_of
 from shatterproof.language.parser import parse
 from shatterproof.proofs import check_proof, library
+from shatterproof.proofs.search.context import StepContext
 from shatterproof.proofs.search.lemmas import Lemmas
-from shatterproof.proofs.search.prover import Allowance, Prover, StepContext
+from shatterproof.proofs.search.prover import ProofBudget, Prover
 from shatterproof.proofs.trusted import kernel
 from shatterproof.smt.solver import fresh_solver
 from shatterproof.values.errors import Undecided, Undefined
@@ -98,7 +99,7 @@ def test_a_comparison_that_is_false_at_pinned_values_does_not_follow(seed):
         context = StepContext(tuple(map(kernel.assume, pinned)))
         a, b = expression(rng, 2), expression(rng, 1)
         for text in (f"{a} <= {b}", f"{a} > {b}"):
-            if Prover(Allowance(queries=4), LEMMAS).prove(parse(text, NAMESPACE, SCOPE), context):
+            if Prover(ProofBudget(queries=4), LEMMAS).prove(parse(text, NAMESPACE, SCOPE), context):
                 followed += 1
                 assert not is_false(text, [values]), (text, values)
     assert followed >= 15

@@ -139,14 +139,14 @@ def test_a_theorem_about_points_is_not_cited_at_labelled_ones():
 
 def test_the_induction_hypothesis_belongs_to_its_clause_and_measure():
     goal, m = clause("m >= 0"), term("m")
-    hypothesis = kernel.smaller(goal, m, {"m": term("m - 1")})
+    hypothesis = kernel.induction_hypothesis(goal, m, {"m": term("m - 1")})
     fact = kernel.follows(goal.conclusion, [hypothesis, kernel.assume(goal.conclusion)], LINEAR)
     assert kernel.conclude(goal, fact, m)
     for measure in (None, term("2*m")):
         with pytest.raises(RuleError):
             kernel.conclude(goal, fact, measure)
     with pytest.raises(RuleError):
-        kernel.smaller(clause("a >= 0"), term("a"), {"a": term("a/2")})
+        kernel.induction_hypothesis(clause("a >= 0"), term("a"), {"a": term("a/2")})
 
 
 def axiom(name, **values):
@@ -246,7 +246,7 @@ def test_the_domain_is_1_to_n(X):
 
 RULES = {
     "follows": lambda fact: kernel.follows(term("True"), [fact], LINEAR),
-    "together": lambda fact: kernel.together([fact, fact]),
+    "together": lambda fact: kernel.conjoin([fact, fact]),
     "cut": lambda fact: kernel.cut(fact, kernel.assume(fact.claim)),
     "discharge": lambda fact: kernel.discharge(term("a > 0"), fact),
     "generalise": lambda fact: kernel.generalise(x, term("A"), fact),
@@ -273,11 +273,11 @@ def test_a_theorem_passes_on_its_axioms():
 def test_induction_descends_strictly_and_stops_at_0():
     goal, m = clause("False or a > m"), term("m - 1")
     for at, reached in [(2, False), (1, True), (0, False)]:
-        fact = kernel.smaller(goal, m, {"m": term(str(at)), "a": term("a")})
+        fact = kernel.induction_hypothesis(goal, m, {"m": term(str(at)), "a": term("a")})
         found = kernel.follows(term(f"a > {at}"), [fact, kernel.assume(term("m == 2"))], LINEAR)
         assert bool(found) == reached
     with pytest.raises(RuleError):
-        kernel.smaller(clause("m >= 0"), term("m + x"), {"m": term("m")})
+        kernel.induction_hypothesis(clause("m >= 0"), term("m + x"), {"m": term("m")})
 
 
 def test_the_bounds_of_an_irrational_hold_it():

@@ -14,7 +14,7 @@ from shatterproof.operators.build import operation
 from shatterproof.proofs import check_proof, check_proof_of, prove_statement
 from shatterproof.proofs.named import NAMED_LEMMAS
 from shatterproof.proofs.reading.script import ScriptLine
-from shatterproof.proofs.search.prover import Allowance
+from shatterproof.proofs.search.prover import ProofBudget
 from shatterproof.proofs.state import State
 from shatterproof.proofs.steps import StepChecker
 from shatterproof.smt.solver import fresh_solver
@@ -43,9 +43,9 @@ def checked(id):
     statement, moments, step = LIBRARY[id], [], StepChecker.step
 
     def recording(checker, line, claim, state):
-        before, left = replace(state), checker.allowance.queries
+        before, left = replace(state), checker.budget.queries
         fact = step(checker, line, claim, state)
-        moments.append(Moment(checker, line, claim, before, left - checker.allowance.queries))
+        moments.append(Moment(checker, line, claim, before, left - checker.budget.queries))
         return fact
 
     text = statement.proof.read_text()
@@ -97,14 +97,14 @@ def test_no_refutable_mutant_of_a_step_is_accepted(id):
     for moment in moments:
         old = moment.checker
         for mutant in mutants(moment.claim):
-            allowance = Allowance(moment.queries + 1, 0)
-            checker = StepChecker(old.clause, old.reader, old.sources, allowance, old.unread)
+            budget = ProofBudget(moment.queries + 1, 0)
+            checker = StepChecker(old.clause, old.reader, old.sources, budget, old.unread)
             checker.measure = old.measure
             checker.step(moment.line, mutant, replace(moment.state))
             if checker.steps[-1].status != "proved":
                 rejected += 1
                 continue
-            checker.allowance.searches = 1
+            checker.budget.searches = 1
             checker.fail(moment.line, mutant, moment.state, "")
             assert checker.steps[-1].witness is None, (moment.line.number, render(mutant))
     assert rejected >= len(moments)

@@ -10,10 +10,11 @@ from shatterproof.core.terms import constant
 from shatterproof.language.declarations import declare, scope_of
 from shatterproof.language.parser import parse
 from shatterproof.operators.build import operation
-from shatterproof.proofs.search.prover import ALGEBRA, MODELS, is_quantified
+from shatterproof.proofs.search.patterns import is_quantified
+from shatterproof.proofs.search.prover import ALGEBRA, MODELS
 from shatterproof.proofs.trusted import kernel
 from shatterproof.proofs.trusted.normal import UnsupportedTerm, normal
-from shatterproof.proofs.trusted.translation import Clock, contradictory, translate
+from shatterproof.proofs.trusted.translation import SolverTimeout, contradictory, translate
 from shatterproof.smt.solver import Method, fresh_solver
 from shatterproof.values.errors import Undefined
 from shatterproof.vocabulary import NAMESPACE
@@ -92,6 +93,6 @@ def test_z3_stopped_by_the_clock_is_not_z3_out_of_budget(monkeypatch):
     hard, short = [term("a**3 + b**3 == 7*m*a*b + 1 and a*b > m > 3")], Method(1)
     assert not contradictory(hard, short)
     monkeypatch.setattr("shatterproof.smt.solver.monotonic", count(step=60).__next__)
-    with pytest.raises(Clock):
+    with pytest.raises(SolverTimeout):
         contradictory(hard, short)
     assert contradictory([term("m < m")], ALGEBRA)

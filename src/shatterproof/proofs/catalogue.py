@@ -9,8 +9,8 @@ from pathlib import Path
 from shatterproof.language.statements import Clause
 from shatterproof.proofs import library
 from shatterproof.proofs.checker import check_lemma
+from shatterproof.proofs.formula_search import match_score, shape_of
 from shatterproof.proofs.report import PROVED
-from shatterproof.proofs.shapes import likeness, shape_of
 from shatterproof.syntax.source import LanguageError
 
 AXIOM, LEMMA = "axiom", "lemma"
@@ -66,7 +66,7 @@ def found_by(query: str) -> list[LibraryEntry]:
         raise
     trees = {entry: ast.parse(entry.clause.text(), mode="eval").body for entry in entries}
     for loosely in (False, True):
-        scores = {entry: likeness(shape, tree, loosely=loosely) for entry, tree in trees.items()}
+        scores = {entry: match_score(shape, tree, loosely=loosely) for entry, tree in trees.items()}
         if found := [entry for entry in entries if scores[entry]]:
             break
     return sorted(found, key=lambda entry: -scores[entry])

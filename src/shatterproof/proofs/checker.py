@@ -32,8 +32,9 @@ from shatterproof.proofs.report import (
     Step,
     Transcribed,
 )
+from shatterproof.proofs.search.context import StepContext
 from shatterproof.proofs.search.lemmas import Lemma, Lemmas
-from shatterproof.proofs.search.prover import Allowance, Prover, StepContext
+from shatterproof.proofs.search.prover import ProofBudget, Prover
 from shatterproof.proofs.steps import StepChecker, UnreadLines
 from shatterproof.proofs.structure import ClauseProof
 from shatterproof.proofs.triggers import Trigger
@@ -98,7 +99,7 @@ def prove_in_one_step(goal: Clause) -> ProofReport:
     file = _File(
         lines, Reader(NAMESPACE), _sources(_NO_LIBRARY, None, frozenset()), UnreadLines(skip=True)
     )
-    file.allowance.searches = 0
+    file.budget.searches = 0
     return file.prove(goal, lines, 1).report
 
 
@@ -110,7 +111,7 @@ def check_lemma(name: str) -> ProofReport:
     file = _File(
         [], shipped.READER, Sources((), lambda id: (), None, earlier), UnreadLines(skip=False)
     )
-    file.allowance.searches, entry = 0, entries[name]
+    file.budget.searches, entry = 0, entries[name]
     return file.prove(entry.clause, entry.steps, entry.first_line, is_lemma=True).report
 
 
@@ -271,7 +272,7 @@ class _File:
         transcript: list[Transcribed] | None = None,
     ) -> None:
         self.reader, self.sources, self.transcript = reader, sources, transcript
-        self.allowance = Allowance() if transcript is None else Allowance(queries=0, searches=0)
+        self.budget = ProofBudget() if transcript is None else ProofBudget(queries=0, searches=0)
         self.unread = unread
         self.steps: list[Step] = []  # of the lemmas
         for line in lines:
@@ -288,7 +289,7 @@ class _File:
         header, steps = split_header(line.block)
         clause = headers.stated(header, line.number, self.reader)
         checker = StepChecker(
-            clause, self.reader, self.sources, self.allowance, self.unread, self.transcript
+            clause, self.reader, self.sources, self.budget, self.unread, self.transcript
         )
         argument = ClauseProof(checker, scope_of(clause.variables))
         said = (line for line in header if line.kind in ("given", "show"))
@@ -317,9 +318,9 @@ class _File:
         def relabelled() -> Theorem | None:
             with suppress(InputError, UnsupportedTerm):
                 if theorem and (clause := over_labelled_points(theorem.clause)):
-                    allowance = Allowance(searches=0)
+                    budget = ProofBudget(searches=0)
                     checker = StepChecker(
-                        clause, self.reader, sources, allowance, UnreadLines(skip=False)
+                        clause, self.reader, sources, budget, UnreadLines(skip=False)
                     )
                     found = ClauseProof(checker, scope(clause.variables)).check(steps, 1)
                     return found if found and found.gaps <= theorem.gaps else None
@@ -374,7 +375,7 @@ class _File:
             return scope
 
         checker = StepChecker(
-            clause, self.reader, self.sources, self.allowance, self.unread, self.transcript
+            clause, self.reader, self.sources, self.budget, self.unread, self.transcript
         )
         argument = ClauseProof(checker, scope_for(clause.variables))
         theorem = argument.check(lines, header)
@@ -388,11 +389,11 @@ class _File:
             axioms=tuple(sorted(theorem.axioms)) if theorem else (),
             steps=tuple(sorted(steps, key=lambda step: step.line)),
             reached=tuple(checker.reaches(each, argument.state) for each in milestones),
-            clock=self.allowance.clock,
+            clock=self.budget.clock,
         )
         report = _with_verdict(report, theorem, header)
         if not is_lemma and self.transcript is None:
-            report = _unless_vacuous(clause, report, self.sources.unasked)
+            report = _unless_vacuous(clause, report, self.sources.automatic_lemmas)
         return _Outcome(report, lemma if report.verdict == PROVED else None)
 
 
@@ -436,7 +437,7 @@ def _unless_vacuous(clause: Clause, report: ProofReport, lemmas: Lemmas) -> Proo
 def _contradictory(clause: Clause, lemmas: Lemmas) -> bool:
     with suppress(UnsupportedTerm):
         given = tuple(map(kernel.assume, kernel.hypotheses(clause)))
-        return Prover(Allowance(), lemmas).search(FALSE, StepContext(given)) is not None
+        return Prover(ProofBudget(), lemmas).search(FALSE, StepContext(given)) is not None
     return False
 
 

@@ -13,8 +13,8 @@ from shatterproof.proofs import library as shipped
 from shatterproof.proofs.reading.expressions import Reader
 from shatterproof.proofs.reading.script import split
 from shatterproof.proofs.search.citations import Citation
+from shatterproof.proofs.search.context import StepContext
 from shatterproof.proofs.search.lemmas import Lemma, Lemmas, shared
-from shatterproof.proofs.search.prover import StepContext
 from shatterproof.proofs.search.tactics import TAIL_BOUND
 from shatterproof.proofs.state import State
 from shatterproof.proofs.trusted import kernel
@@ -31,10 +31,10 @@ _REMARKS = {
     "algebra", "arithmetic", "assumption", "given", "hypothesis", "hypotheses", "definition",
     "linearity", "monotonicity", "markov", "cases", "above", "complement", "negation",
 }  # fmt: skip
-_MOST_NAMESAKES = 8
+_MOST_WITH_A_PREFIX = 8
 
 
-class Forbidden(ShatterproofError):
+class CitationError(ShatterproofError):
     """A line cites something that it may not use."""
 
 
@@ -59,7 +59,7 @@ class Sources:
         return name == TAIL_BOUND and "hoeffding" in self.allowed
 
     @cached_property
-    def unasked(self) -> Lemmas:
+    def automatic_lemmas(self) -> Lemmas:
         """The lemmas that a step may use without naming them."""
         ours = (lemma for name, lemma in self.library.items() if self.allows(name))
         return shared((*ours, *(lemma for lemma in self.lemmas.values() if lemma and lemma.needs)))
@@ -68,14 +68,14 @@ class Sources:
         """The lemmas that a phrase such as "Jensen's inequality" may mean, if they are allowed."""
         if phrase in self.library:
             is_family = not any(self.library[phrase].needs) and phrase.isalpha()
-            names = self._namesakes(phrase) if is_family else [phrase]
+            names = self._with_prefix(phrase) if is_family else [phrase]
         else:
             words = re.sub(r"^the |['’]s\b", "", phrase.lower())
             stem = re.sub(r" (inequality|lemma|rule|theorem|bound)$", "", words)
-            names = self._namesakes(words) or self._namesakes(stem)
-        return [self.library[name] for name in names if self.allows(name)][:_MOST_NAMESAKES]
+            names = self._with_prefix(words) or self._with_prefix(stem)
+        return [self.library[name] for name in names if self.allows(name)][:_MOST_WITH_A_PREFIX]
 
-    def _namesakes(self, words: str) -> list[str]:
+    def _with_prefix(self, words: str) -> list[str]:
         stem = re.sub(r"[\s_–]+", "-", words)
         return [name for name in self.library if f"{name}-".startswith(f"{stem}-")]
 
@@ -85,7 +85,7 @@ class Sources:
             return [self.induction]
         if name in self.lemmas:
             if (lemma := self.lemmas[name]) is None:
-                raise Forbidden(f"{name} is not stated in a form that proofs can use")
+                raise CitationError(f"{name} is not stated in a form that proofs can use")
             return [Citation.of(lemma)]
         is_exact = name in self.library and self.allows(name) and has_values
         found = [self.library[name]] if is_exact else self.in_library(name)
@@ -97,9 +97,11 @@ class Sources:
             )
             return [replace(Citation.of(f), is_one_of_many=is_family) for f in found] or None
         if (name in self.ids or name in self.library) and not self.allows(name):
-            raise Forbidden(f"{name} may not be cited here")
+            raise CitationError(f"{name} may not be cited here")
         if name in self.ids:
-            raise Forbidden(f"{name} cannot be cited: it has no proof that checks without this one")
+            raise CitationError(
+                f"{name} cannot be cited: it has no proof that checks without this one"
+            )
         return None
 
 

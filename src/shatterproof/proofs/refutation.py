@@ -16,7 +16,7 @@ from shatterproof.values.errors import ShatterproofError
 
 # Hypothesis is left out: its draws depend on more than the seed, and proofs are graded.
 _BUDGET = Budget.of("quick", seed=0, engines=("enumeration", "corpus", "z3"))
-_GLANCE = replace(
+_BRIEF_BUDGET = replace(
     _BUDGET, engines=("corpus",), effort=replace(_BUDGET.effort, sampling=50_000, draws=20)
 )
 
@@ -63,7 +63,7 @@ def _search(clause: Clause, *, smallest: bool, briefly: bool = False) -> SearchR
         return SearchResult()
     try:
         evidence: Sequence[Evidence] = search(
-            clause, _GLANCE if briefly else _BUDGET, smallest=smallest
+            clause, _BRIEF_BUDGET if briefly else _BUDGET, smallest=smallest
         )
     except ShatterproofError:
         return SearchResult()

@@ -12,22 +12,16 @@ from shatterproof.language.abbreviations import Abbreviation
 from shatterproof.language.statements import Clause
 from shatterproof.operators.build import fold, operation
 from shatterproof.proofs import refutation
-from shatterproof.proofs.arrival import stated, with_exp
-from shatterproof.proofs.hints import Forbidden, Sources, context_of, lemma_named
+from shatterproof.proofs.goal_matching import stated, with_exp
+from shatterproof.proofs.hints import CitationError, Sources, context_of, lemma_named
 from shatterproof.proofs.reading.expressions import Loop, Reader, at_line
 from shatterproof.proofs.reading.script import ProofError, ScriptLine
 from shatterproof.proofs.report import PROVED, REFUTED, UNJUSTIFIED, UNREAD, Step, Transcribed
+from shatterproof.proofs.search.context import StepContext
 from shatterproof.proofs.search.diagnosis import diagnosis
-from shatterproof.proofs.search.patterns import is_comparison, open_subterms, text
-from shatterproof.proofs.search.prover import (
-    LINEAR,
-    MODELS,
-    NONLINEAR,
-    Allowance,
-    Prover,
-    StepContext,
-)
-from shatterproof.proofs.search.relevance import Reach
+from shatterproof.proofs.search.patterns import is_scalar_comparison, key_of, open_subterms
+from shatterproof.proofs.search.prover import LINEAR, MODELS, NONLINEAR, ProofBudget, Prover
+from shatterproof.proofs.search.relevance import InstantiationLimits
 from shatterproof.proofs.state import PREVIOUS, State
 from shatterproof.proofs.trusted import kernel
 from shatterproof.proofs.trusted.definedness import obligations
@@ -69,22 +63,22 @@ class StepChecker:
         clause: Clause,
         reader: Reader,
         sources: Sources,
-        allowance: Allowance,
+        budget: ProofBudget,
         unread: UnreadLines,
         transcript: list[Transcribed] | None = None,
     ) -> None:
         self.unread = unread
         self.transcript = transcript  # if there is one, steps are written down and not checked
-        self.clause, self.reader, self.sources, self.allowance = clause, reader, sources, allowance
+        self.clause, self.reader, self.sources, self.budget = clause, reader, sources, budget
         self.steps: list[Step] = []
         self.measure: Term | None = None  # of the induction, if there is one
 
     def prover(self) -> Prover:
-        return Prover(self.allowance, self.sources.unasked)
+        return Prover(self.budget, self.sources.automatic_lemmas)
 
     def step(self, line: ScriptLine, claim: Term, state: State) -> Fact:
         try:
-            text(normal(claim))
+            key_of(normal(claim))
             obligations(normal(claim))
         except UnsupportedTerm as error:
             self.fail(line, claim, state, str(error))
@@ -92,7 +86,7 @@ class StepChecker:
         try:
             with at_line(line.number):
                 context = context_of(line.hints, state, self.sources, self.reader)
-        except (Forbidden, UnsupportedTerm) as error:
+        except (CitationError, UnsupportedTerm) as error:
             self.fail(line, claim, state, str(error))
             return kernel.admit(claim, line.number)
         if self.transcript is not None:
@@ -103,7 +97,7 @@ class StepChecker:
         if fact and not reason:
             self.record(line, PROVED, plain=self._plain(line, claim))
             return fact
-        reason = reason if self.allowance.queries else _SPENT
+        reason = reason if self.budget.queries else _SPENT
         self.fail(line, claim, state, reason or partial(self._diagnosis, claim, context))
         return kernel.admit(claim, line.number)
 
@@ -116,7 +110,7 @@ class StepChecker:
         self.transcript.append(Transcribed(line, claim, names, tuple(reasons)))
 
     def _diagnosis(self, claim: Term, context: StepContext) -> str:
-        own = Prover(Allowance(_QUERIES_FOR_A_MESSAGE), self.sources.unasked)
+        own = Prover(ProofBudget(_QUERIES_FOR_A_MESSAGE), self.sources.automatic_lemmas)
         return "; ".join([diagnosis(claim, context, own, shown), *context.unknown])
 
     def step_if_it_follows(self, line: ScriptLine, claim: Term, state: State) -> Fact | None:
@@ -133,12 +127,12 @@ class StepChecker:
             return ""
         return render(claim).replace(PREVIOUS, getattr(self.measure, "name", ""))
 
-    def arrive(self, line: ScriptLine, goal: Term, state: State) -> Fact:
+    def close_goal(self, line: ScriptLine, goal: Term, state: State) -> Fact:
         """The goal, which the lines must have said: the checker does not finish a chain."""
         claim, said = normal(goal), [fact.claim for fact in state.known]
-        if exact := [fact for fact in state.known if text(fact.claim) == text(claim)]:
+        if exact := [fact for fact in state.known if key_of(fact.claim) == key_of(claim)]:
             return min(exact, key=lambda fact: len(fact.gaps))
-        compared = [part for part in conjuncts(claim) if is_comparison(part)]
+        compared = [part for part in conjuncts(claim) if is_scalar_comparison(part)]
         if not said:
             reason = "there are no steps; write a chain, or `qed` if the goal is plain"
         elif any(map(_is_a_contradiction, said)) or all(self.says(part, said) for part in compared):
@@ -166,8 +160,8 @@ class StepChecker:
                 return True
             own = [kernel.assume(with_exp(fact.claim)) for fact in own]
             without, having = (
-                Prover(Allowance(), self.sources.unasked).at_once(
-                    claim, StepContext(tuple(given), named=facts), Reach(), LINEAR
+                Prover(ProofBudget(), self.sources.automatic_lemmas).by_solver(
+                    claim, StepContext(tuple(given), named=facts), InstantiationLimits(), LINEAR
                 )
                 for facts in ((), tuple(own))
             )
@@ -200,17 +194,17 @@ class StepChecker:
 
     def _is_plainly_false(self, claim: Term, state: State) -> bool:
         """A look at the smallest cases spares a false line the long search for a proof."""
-        if not self.allowance.searches:
+        if not self.budget.searches:
             return False
         return refutation.fails_at_once(self.clause, *self._closed(claim, state))
 
-    def add_up(self, claim: Term, facts: Sequence[Fact], line: ScriptLine) -> Fact:
+    def combine(self, claim: Term, facts: Sequence[Fact], line: ScriptLine) -> Fact:
         """A consequence of the layout, such as the two ends of a chain. It is not a step."""
         found = self.prover().follows(claim, facts, LINEAR, MODELS)
         found = found or self.prove(claim, StepContext(tuple(facts)))
         if found is None and not any(fact.gaps for fact in facts):
             reason = f"the lines do not add up to {shown(claim)}"
-            self.record(line, UNJUSTIFIED, reason if self.allowance.queries else _SPENT)
+            self.record(line, UNJUSTIFIED, reason if self.budget.queries else _SPENT)
         return found or kernel.admit(claim, line.number)
 
     def check_defined(self, line: ScriptLine, claim: Term, state: State) -> None:
@@ -219,7 +213,9 @@ class StepChecker:
 
     def _undefined(self, claim: Term, context: StepContext, state: State) -> str:
         """Why the claim is not known to have a value, if it is not."""
-        due = [each for each in obligations(normal(claim)) if text(each.claim) not in state.defined]
+        due = [
+            each for each in obligations(normal(claim)) if key_of(each.claim) not in state.defined
+        ]
         if hopeless := next((each for each in due if each.claim == FALSE), None):
             return f"proofs cannot tell when {shown(hopeless.culprit)} has a finite value"
         context = StepContext(context.given, (*context.known, *context.named))
@@ -228,7 +224,7 @@ class StepChecker:
                 if len(due) == 1 or not self.prove(each.claim, context):
                     remedy = f"; first show that {shown(each.needs)}" * (each.needs != FALSE)
                     return f"{shown(each.culprit)} may be undefined{remedy}"
-        state.defined |= {text(each.claim) for each in due}
+        state.defined |= {key_of(each.claim) for each in due}
         return ""
 
     def fail(
@@ -242,10 +238,10 @@ class StepChecker:
     ) -> None:
         """Record a bad line, with a counterexample if the engines find one."""
         finding = refutation.SearchResult()
-        if self.allowance.searches:
-            self.allowance.searches -= 1
+        if self.budget.searches:
+            self.budget.searches -= 1
             finding = refutation.counterexample(self.clause, *self._closed(claim, state))
-            self.allowance.clock |= finding.clock
+            self.budget.clock |= finding.clock
         witness = finding.witness
         reason = why if isinstance(why, str) else "" if witness else why()
         if witness is None:
@@ -288,10 +284,10 @@ class StepChecker:
 
 def _closest(claim: Term, facts: Sequence[Fact]) -> tuple[Fact, ...]:
     """The facts that share a compound term with the claim; those that share most come first."""
-    own = {text(term) for term in open_subterms(normal(claim)) if term.children}
+    own = {key_of(term) for term in open_subterms(normal(claim)) if term.children}
 
     def shared(fact: Fact) -> int:
-        return sum(map(len, own.intersection(map(text, open_subterms(fact.claim)))))
+        return sum(map(len, own.intersection(map(key_of, open_subterms(fact.claim)))))
 
     return tuple(sorted(filter(shared, facts), key=shared, reverse=True))
 

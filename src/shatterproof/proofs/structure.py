@@ -21,13 +21,14 @@ from shatterproof.core.terms import (
 from shatterproof.language.declarations import scope_of
 from shatterproof.language.parser import Scope
 from shatterproof.operators.build import fold, operation
-from shatterproof.proofs.hints import Forbidden
+from shatterproof.proofs.hints import CitationError
 from shatterproof.proofs.reading.expressions import at_line, renamed
 from shatterproof.proofs.reading.script import ProofError, ScriptLine
 from shatterproof.proofs.report import PROVED, UNJUSTIFIED
 from shatterproof.proofs.search.citations import Citation
-from shatterproof.proofs.search.patterns import head, is_comparison, text
-from shatterproof.proofs.search.prover import LINEAR, StepContext
+from shatterproof.proofs.search.context import StepContext
+from shatterproof.proofs.search.patterns import head, is_scalar_comparison, key_of
+from shatterproof.proofs.search.prover import LINEAR
 from shatterproof.proofs.state import PREVIOUS, State
 from shatterproof.proofs.steps import StepChecker
 from shatterproof.proofs.trusted import kernel
@@ -72,7 +73,7 @@ class ClauseProof:
         state, checker, goal = self.state, self.checker, self.clause.conclusion
         try:
             state.given = tuple(map(kernel.assume, kernel.hypotheses(self.clause)))
-            text(kernel.to_show(self.clause))
+            key_of(kernel.to_show(self.clause))
             premises = conjunction(list(self.clause.premises))
             checker.check_defined(
                 ScriptLine(header, "given", "", "the hypotheses"), premises, state
@@ -82,9 +83,9 @@ class ClauseProof:
             return None
         self._lines(lines, state, goal)
         closing = ScriptLine(lines[-1].last if lines else header, "qed", "", "the end of the proof")
-        reached = checker.arrive(closing, goal, state)
+        reached = checker.close_goal(closing, goal, state)
         defined = [self._defined(each.claim, closing) for each in obligations(normal(goal))]
-        shown = state.leave(kernel.together([*defined, reached]))
+        shown = state.leave(kernel.conjoin([*defined, reached]))
         return kernel.conclude(self.clause, shown, checker.measure)
 
     def _defined(self, obligation: Term, closing: ScriptLine) -> Fact:
@@ -147,7 +148,7 @@ class ClauseProof:
 
     def _aside(self, line: ScriptLine, state: State) -> None:
         """A relation inside a remark. It becomes a step only if it follows."""
-        with suppress(InputError, UnsupportedTerm, Forbidden):
+        with suppress(InputError, UnsupportedTerm, CitationError):
             claim = self.reader.condition(line.text, state.scope)
             if fact := self.checker.step_if_it_follows(line, claim, state):
                 state.write(fact)
@@ -196,7 +197,7 @@ class ClauseProof:
         if len(facts) > 1:
             relation = min((each.op for each in links), key=_RELATIONS.index)
             whole = operation(relation, links[0].args[0], links[-1].args[1])
-            facts.append(self.checker.add_up(whole, facts, line.links[-1]))
+            facts.append(self.checker.combine(whole, facts, line.links[-1]))
             state.write(facts[-1])
         state.name(facts[-1], line.name)
 
@@ -261,10 +262,12 @@ class ClauseProof:
             facts.append(self.checker.step(closing, covered, state))
         prover = self.checker.prover()
         common = (prover.follows(p, [*facts, *state.given], LINEAR) for p in endings if p != FALSE)
-        state.write(next(filter(None, common), kernel.together(facts)), cases[0].name)
+        state.write(next(filter(None, common), kernel.conjoin(facts)), cases[0].name)
 
     def _begin_induction(self, measure: Term) -> None:
-        hypothesis = Citation(self.clause, partial(kernel.smaller, self.clause, measure))
+        hypothesis = Citation(
+            self.clause, partial(kernel.induction_hypothesis, self.clause, measure)
+        )
         try:
             hypothesis.at(scope_of(self.clause.variables))
         except RuleError as error:
@@ -286,25 +289,25 @@ class ClauseProof:
             inner.scope = renamed(state.scope, n.name, meaning)
             self._lines(line.block, inner, here)
             closing = ScriptLine(line.last, "qed", "", f"the end of the {line.kind}")
-            reached = inner.leave(checker.arrive(closing, here, inner))
-            return checker.add_up(goal, [reached, case], closing)
+            reached = inner.leave(checker.close_goal(closing, here, inner))
+            return checker.combine(goal, [reached, case], closing)
 
         first = operation("==", n, start)
         facts.append(kernel.discharge(first, block(base, state.inside(first, first), start, start)))
 
         later, previous = operation(">", n, start), Var(NAT, PREVIOUS)
         some = instance("any(n == j + 1 for j in range(k, n))", {"n": n, "k": start})
-        exists = checker.add_up(some, [kernel.assume(later)], step)
+        exists = checker.combine(some, [kernel.assume(later)], step)
         inner = state.inside(operation(">=", previous, start), kernel.witness(previous, some)[1])
         values = {**scope_of(self.clause.variables), n.name: previous}
-        hypothesis = kernel.smaller(self.clause, n, values)
+        hypothesis = kernel.induction_hypothesis(self.clause, n, values)
         known = StepContext((*inner.given, hypothesis))
         hypothesis = checker.prove(substitute(goal, values), known) or hypothesis
         inner.given = (*inner.given, hypothesis)
         inner.name(hypothesis, "induction")
         shown = block(step, inner, previous, operation("+", previous, ONE))
         facts.append(kernel.discharge(later, kernel.choose(previous, exists, shown)))
-        state.write(checker.add_up(goal, facts, step))
+        state.write(checker.combine(goal, facts, step))
 
     def _start(self, base: ScriptLine, n: Var) -> Term:
         if not base.text:
@@ -332,10 +335,10 @@ def _groups(lines: Sequence[ScriptLine]) -> Iterator[list[ScriptLine]]:
 def _ends(normal_chain: Term) -> list[Term]:
     """The comparisons between the two ends of `a == b <= c`, whichever way it was written."""
     links = conjuncts(normal_chain)
-    if len(links) < 2 or not all(map(is_comparison, links)):
+    if len(links) < 2 or not all(map(is_scalar_comparison, links)):
         return []
     sides = [side for link in links for side in link.children]
-    ends = [side for side in sides if sum(text(side) == text(other) for other in sides) == 1]
+    ends = [side for side in sides if sum(key_of(side) == key_of(other) for other in sides) == 1]
     signs = [sign for sign in ("==", "<", "<=") if sign in map(head, links)]
     pairs = permutations(ends) if len(ends) == 2 else ()
     return [operation(sign, a, b) for a, b in pairs for sign in signs]

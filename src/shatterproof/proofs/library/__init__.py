@@ -23,7 +23,7 @@ from shatterproof.proofs.reading.script import ScriptLine, read_script, split
 from shatterproof.proofs.search.lemmas import Lemma
 from shatterproof.proofs.triggers import ABOUT, WHENEVER, Trigger
 from shatterproof.proofs.trusted import kernel
-from shatterproof.proofs.trusted.notions import NOTIONS
+from shatterproof.proofs.trusted.proof_primitives import PROOF_PRIMITIVES
 from shatterproof.vocabulary import NAMESPACE
 
 # Every proof may use these, as a student may use school algebra. An assignment must allow the rest.
@@ -151,7 +151,7 @@ def _operations(pattern: str) -> frozenset[str]:
     return frozenset(
         n
         for n in names
-        if n in _KEYWORDS or n in NOTIONS or isinstance(NAMESPACE.get(n), Definition)
+        if n in _KEYWORDS or n in PROOF_PRIMITIVES or isinstance(NAMESPACE.get(n), Definition)
     )
 
 

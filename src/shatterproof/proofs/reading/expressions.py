@@ -16,7 +16,7 @@ from shatterproof.operators import build, checks
 from shatterproof.operators.loops import bind
 from shatterproof.proofs.reading.script import ProofError
 from shatterproof.proofs.trusted.normal import UnsupportedTerm, conjunction, normal
-from shatterproof.proofs.trusted.notions import NOTIONS
+from shatterproof.proofs.trusted.proof_primitives import PROOF_PRIMITIVES
 from shatterproof.sorts import BOOL, NOTHING, Sort
 from shatterproof.syntax.conventions import NO_CONVENTIONS, Ambiguous, Conventions
 from shatterproof.syntax.reader import Reading, plain_name, read
@@ -53,7 +53,7 @@ class Reader:
 
     @cached_property
     def names(self) -> Namespace:
-        return {**NOTIONS, **self.namespace}
+        return {**PROOF_PRIMITIVES, **self.namespace}
 
     def function(self, text: str, argument: Sort, scope: Scope, *, is_function: bool) -> Term:
         """The value for a lemma's function variable: a name from `let`, or any other term."""

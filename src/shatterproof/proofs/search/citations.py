@@ -12,7 +12,7 @@ from shatterproof.core.terms import TRUE, App, Call, Fold, Lambda, Term, Var, wa
 from shatterproof.language.statements import Clause
 from shatterproof.operators.build import operation
 from shatterproof.proofs.search.lemmas import Lemma, matcher_of, may_stand_for
-from shatterproof.proofs.search.patterns import head, open_subterms, operations, text
+from shatterproof.proofs.search.patterns import head, key_of, open_subterms, operations
 from shatterproof.proofs.search.tactics import Reduction
 from shatterproof.proofs.trusted import kernel
 from shatterproof.proofs.trusted.kernel import Fact, RuleError
@@ -61,7 +61,7 @@ class Citation:
     def facts(self, goal: Term) -> list[Fact]:
         """The instances that have most in common with the goal."""
         is_settled = all(v.name in self.chosen for v in self.clause.variables)
-        key = "" if is_settled else text(goal)
+        key = "" if is_settled else key_of(goal)
         if key not in self._found:
             guesses = [] if is_settled else [*self._triggered(goal), *self._guesses(goal)]
             self._found[key] = self._best([*guesses, self.chosen], goal)
@@ -106,14 +106,14 @@ class Citation:
             if len(found) < 3 * _INSTANCES:
                 with suppress(KeyError, RuleError, UnsupportedTerm, InputError):
                     fact = self.at(self._completed(guess, goal))
-                    found.setdefault(text(fact.claim), fact)
+                    found.setdefault(key_of(fact.claim), fact)
         if len(found) <= 1 and not self.is_one_of_many:
             return list(found.values())
-        wanted = {text(term) for term in open_subterms(goal)}
+        wanted = {key_of(term) for term in open_subterms(goal)}
 
         def shared(fact: Fact) -> int:
             parts = {
-                text(term)
+                key_of(term)
                 for term in open_subterms(fact.claim.children[1])
                 if term.children and term.free
             }
@@ -137,7 +137,7 @@ class Citation:
                 with suppress(KeyError, RuleError, UnsupportedTerm):
                     fact = self.at({**ones, **values})
                     premise, meant = fact.claim.children[0], normal(own, {**ones, **values})
-                    if text(meant) != text(fold):
+                    if key_of(meant) != key_of(fold):
                         yield Reduction((premise, operation("==", fold, meant)), (fact,))
 
     def _by_factors(self, own: Fold, fold: Fold) -> Match:
@@ -191,19 +191,19 @@ def rewriting(facts: Sequence[Fact], goal: Term) -> Iterator[Reduction]:
 
 def _remainder(said: Term, goal: Term) -> Term | None:
     """The goal, with one side of an equation put for the other, or after one more link."""
-    if not (isinstance(said, App) and isinstance(goal, App)) or text(said) == text(goal):
+    if not (isinstance(said, App) and isinstance(goal, App)) or key_of(said) == key_of(goal):
         return None
     if not (said.op in ("<", "<=", "==") and said.args[0].sort.is_number):
         return None
-    (a, b), present = said.args, {text(term) for term in open_subterms(goal)}
-    if text(a) in present and text(b) in present:
+    (a, b), present = said.args, {key_of(term) for term in open_subterms(goal)}
+    if key_of(a) in present and key_of(b) in present:
         return None
     if said.op == "==":
-        old, new = (a, b) if text(a) in present else (b, a)
-        return normal(_replaced(goal, old, new)) if text(old) in present and old.free else None
-    if goal.op in ("<", "<=") and text(goal.args[0]) == text(a):
+        old, new = (a, b) if key_of(a) in present else (b, a)
+        return normal(_replaced(goal, old, new)) if key_of(old) in present and old.free else None
+    if goal.op in ("<", "<=") and key_of(goal.args[0]) == key_of(a):
         return operation(goal.op, b, goal.args[1])
-    if goal.op in ("<", "<=") and text(goal.args[1]) == text(b):
+    if goal.op in ("<", "<=") and key_of(goal.args[1]) == key_of(b):
         return operation(goal.op, goal.args[0], a)
     return None
 
@@ -213,6 +213,6 @@ def _replaced(term: Term, old: Term, new: Term) -> Term:
         return term
     if term.sort.is_number and term.free == old.free and not isinstance(term, Lambda):
         with suppress(UnsupportedTerm):  # the parts of a fold have no text of their own
-            if text(term) == text(old):
+            if key_of(term) == key_of(old):
                 return new
     return term.with_children(tuple(_replaced(child, old, new) for child in term.children))

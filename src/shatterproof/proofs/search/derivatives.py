@@ -26,7 +26,7 @@ from shatterproof.core.terms import (
     fresh,
     walk,
 )
-from shatterproof.proofs.search.patterns import text
+from shatterproof.proofs.search.patterns import key_of
 from shatterproof.proofs.trusted import kernel
 from shatterproof.proofs.trusted.calculus import derivative, real_body
 from shatterproof.proofs.trusted.kernel import Fact, RuleError
@@ -137,7 +137,7 @@ class _Search:
         )
         ends = (side.anchor, x) if side.to_the_right else (x, side.anchor)
         between = kernel.assume(kernel.between(y, *ends))
-        *smooth, slope = conjuncts(kernel.rises(rising))
+        *smooth, slope = conjuncts(kernel.derivative_is_nonnegative(rising))
         inner = [{**point, y.name: t} for point in points for t in _between(point, *ends)][:_POINTS]
         facts = []
         for claim in (start, *smooth, slope):
@@ -150,7 +150,7 @@ class _Search:
             if fact is None:
                 return None
             facts.append(fact)
-        monotone = kernel.monotone(rising, ends[0], ends[1], kernel.together(facts[1:]))
+        monotone = kernel.monotone(rising, ends[0], ends[1], kernel.conjoin(facts[1:]))
         fact = self.helpers.linear(goal, [*given, facts[0], monotone])
         return fact and kernel.discharge(side.condition, fact)
 
@@ -169,7 +169,7 @@ def _plans(
         lower, upper = _bounds(x, given)
         others = [y for y in variables.values() if y != x]
         usual = [instance(c, {}) for c in ("1/2", "e", "2", "4", "1/e", "-1")]
-        for c in {text(c): c for c in (ZERO, ONE, *lower, *upper, *others, *usual)}.values():
+        for c in {key_of(c): c for c in (ZERO, ONE, *lower, *upper, *others, *usual)}.values():
             letters = {"x": x, "c": c}
             sides = [
                 _Side(instance("c <= x", letters), c, True),

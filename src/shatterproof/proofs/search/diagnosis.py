@@ -6,9 +6,10 @@ from dataclasses import replace
 
 from shatterproof.core.terms import Const, Term, conjuncts
 from shatterproof.operators.build import operation
-from shatterproof.proofs.search.patterns import head, is_nonlinear, open_subterms, text
+from shatterproof.proofs.search.context import StepContext
+from shatterproof.proofs.search.patterns import head, is_nonlinear, key_of, open_subterms
 from shatterproof.proofs.search.pointwise import pointwise, sides_with_totals
-from shatterproof.proofs.search.prover import Prover, StepContext
+from shatterproof.proofs.search.prover import Prover
 from shatterproof.proofs.trusted import kernel
 from shatterproof.proofs.trusted.kernel import RuleError
 from shatterproof.proofs.trusted.normal import ZERO, UnsupportedTerm, normal
@@ -86,5 +87,7 @@ def _signs(goal: Term) -> list[Term]:
     """That each factor, divisor and base in the goal is positive."""
     products = (term for term in open_subterms(goal) if head(term) in ("*", "/", "**"))
     factors = (t for term in products for t in term.children[: 2 - (head(term) == "**")])
-    found = {text(t): t for t in factors if not isinstance(t, Const) and head(t) not in ("*", "/")}
+    found = {
+        key_of(t): t for t in factors if not isinstance(t, Const) and head(t) not in ("*", "/")
+    }
     return [operation("<", ZERO, factor) for factor in found.values()][:_MOST_SIGNS]

@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from shatterproof.core.matching import Match, Matcher
 from shatterproof.core.terms import Lambda, Term, Var
 from shatterproof.language.statements import Clause
-from shatterproof.proofs.search.patterns import head, operations, text
+from shatterproof.proofs.search.patterns import head, key_of, operations
 from shatterproof.proofs.triggers import ABOUT, WHENEVER, Trigger
 from shatterproof.proofs.trusted import kernel
 from shatterproof.proofs.trusted.generic import COLLECTIONS, SortVariable, erased
@@ -70,8 +70,8 @@ def may_stand_for(declared: Sort | None, term: Term) -> bool:
 
 def _same(a: Term, b: Term) -> bool:
     if isinstance(a, Lambda) and isinstance(b, Lambda):
-        return len(a.names) == len(b.names) and text(a.body) == text(at(b, *a.variables))
-    return not isinstance(a, Lambda) and not isinstance(b, Lambda) and text(a) == text(b)
+        return len(a.names) == len(b.names) and key_of(a.body) == key_of(at(b, *a.variables))
+    return not isinstance(a, Lambda) and not isinstance(b, Lambda) and key_of(a) == key_of(b)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from shatterproof.core.terms import Const, Term
 from shatterproof.proofs.search.lemmas import Lemmas
-from shatterproof.proofs.search.patterns import head, is_comparison, operations
+from shatterproof.proofs.search.patterns import head, is_scalar_comparison, operations
 from shatterproof.proofs.search.relevance import transcendental
 from shatterproof.proofs.trusted.kernel import Fact
 from shatterproof.proofs.trusted.normal import UnsupportedTerm
@@ -29,7 +29,9 @@ class Logarithms:
     def compare(self, goal: Term, *, eagerly: bool) -> Fact | None:
         """The goal from that between the logarithms. `eagerly` tries polynomials too."""
         has_powers = eagerly and "**" in operations(goal)
-        if not (is_comparison(goal) and (has_powers or any(map(transcendental, goal.children)))):
+        if not (
+            is_scalar_comparison(goal) and (has_powers or any(map(transcendental, goal.children)))
+        ):
             return None
         if any(head(side) in ("+", "-", "neg") for side in goal.children):
             return None

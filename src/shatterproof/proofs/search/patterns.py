@@ -7,7 +7,7 @@ from shatterproof.proofs.trusted.normal import ONE, ZERO, is_call, remembered
 from shatterproof.proofs.trusted.translation import translate
 
 
-def text(term: Term) -> str:
+def key_of(term: Term) -> str:
     """A key that is the same for normal terms that differ only in their bound variables."""
     return translate(term).text
 
@@ -43,13 +43,17 @@ def open_subterms(term: Term, bound: frozenset[str] = frozenset()) -> Iterator[T
         yield from open_subterms(part, bound.union(names))
 
 
-def is_comparison(term: Term) -> bool:
+def is_scalar_comparison(term: Term) -> bool:
     """Whether it is <, <= or == between numbers or truth values."""
     return head(term) in ("<", "<=", "==") and not term.children[0].sort.parts
 
 
+@remembered
 def is_quantified(term: Term) -> bool:
-    return "(forall " in text(term) or "(exists " in text(term)
+    """Whether z3 would see a quantifier. It sees none that depends on the variable of a sum."""
+    if isinstance(term, Fold):
+        return any(isinstance(t, Fold) and t.kind in ("all", "any") for t in open_subterms(term))
+    return any(map(is_quantified, term.children))
 
 
 @remembered

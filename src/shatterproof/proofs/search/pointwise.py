@@ -12,7 +12,7 @@ from shatterproof.operators.build import call, operation
 from shatterproof.operators.loops import bind
 from shatterproof.operators.primitives import DOMAIN, LEN
 from shatterproof.proofs.search.lemmas import Lemmas
-from shatterproof.proofs.search.patterns import head, integrand, text
+from shatterproof.proofs.search.patterns import head, integrand, key_of
 from shatterproof.proofs.search.tactics import Reduction, as_total
 from shatterproof.proofs.trusted import kernel
 from shatterproof.proofs.trusted.generic import erased, is_distinct, is_samples
@@ -57,7 +57,9 @@ class _Integrator:
             found = [self.integrand(arg) for arg in term.args]
             if not any(found):
                 return None
-            args = [f or self.spread(arg) for f, arg in zip(found, term.args, strict=True)]
+            args = [
+                f or self.constant_summand(arg) for f, arg in zip(found, term.args, strict=True)
+            ]
             self.use(_LINEARITY[term.op], **dict(zip("fg", args, strict=False)))
             return operation(term.op, *args)
         if isinstance(term, App) and term.op in ("*", "/"):
@@ -75,7 +77,7 @@ class _Integrator:
         total = as_total(term, self.lemmas)
         return self._of_total(*total) if total else None
 
-    def spread(self, constant: Term) -> Term:
+    def constant_summand(self, constant: Term) -> Term:
         """What adds up to a constant."""
         if self.kind == "sum" and constant != ZERO:
             constant = operation("/", constant, call(LEN, [self.source]))
@@ -92,7 +94,11 @@ class _Integrator:
 
     def _of_total(self, total: Fold, facts: tuple[Fact, ...]) -> Term | None:
         f, source = integrand(total), total.binders[0].source
-        if self.swaps and text(source) != text(self.source) and (swapped := self._swapped(total)):
+        if (
+            self.swaps
+            and key_of(source) != key_of(self.source)
+            and (swapped := self._swapped(total))
+        ):
             self.facts += facts
             return swapped
         if erased(f.variables[0].sort) != erased(self.x.sort):
@@ -102,7 +108,7 @@ class _Integrator:
             if self.kind == "E":
                 return None
             f, source = self._as_sum(f, source)
-        if text(source) == text(self.source):
+        if key_of(source) == key_of(self.source):
             return at(f, self.x)
         if self.kind == "E" or not (is_distinct(source) and is_distinct(self.source)):
             return None
@@ -111,10 +117,10 @@ class _Integrator:
 
     def _swapped(self, total: Fold) -> Term | None:
         """The integrand of a total that has our sum or mean inside it, after they change places."""
-        outer, ours = total.binders[0].source, (self.kind, text(self.source))
+        outer, ours = total.binders[0].source, (self.kind, key_of(self.source))
         (y,) = bind([fresh("y", total.free | self.source.free | self.x.free)], outer)
         body = at(integrand(total), y)
-        if not any((t.kind, text(t.args[0])) == ours for t in _totals(body, self.lemmas)):
+        if not any((t.kind, key_of(t.args[0])) == ours for t in _totals(body, self.lemmas)):
             return None
         inner = _Integrator(self.kind, self.x, self.source, self.lemmas).integrand(body)
         if inner is None:
@@ -161,7 +167,7 @@ def _plans(left: list[Fold], right: list[Fold]) -> list[tuple[str, Term]]:
     """The collections over which all the totals might be written; the likeliest first."""
 
     def runs(totals: list[Fold]) -> dict[tuple[str, str], tuple[str, Term]]:
-        return {(t.kind, text(t.args[0])): (t.kind, t.args[0]) for t in totals}
+        return {(t.kind, key_of(t.args[0])): (t.kind, t.args[0]) for t in totals}
 
     own = list(runs([*left, *right][::-1]).values())
     if len(own) == 1:
@@ -170,7 +176,7 @@ def _plans(left: list[Fold], right: list[Fold]) -> list[tuple[str, Term]]:
     drawn = [(kind, W) for kind, W in own if is_samples(W)]
     weighted = [W for _, W in own[::-1] if W.sort.kind == "Dist" and not is_samples(W)]
     wide = [("sum", call(DOMAIN, [D])) for D in weighted[:1]]
-    plans = {(kind, text(W)): (kind, W) for kind, W in (*shared, *drawn, *wide, *own)}
+    plans = {(kind, key_of(W)): (kind, W) for kind, W in (*shared, *drawn, *wide, *own)}
     return list(plans.values())[:_MOST_PLANS]
 
 
@@ -180,11 +186,11 @@ def pointwise(goal: Term, lemmas: Lemmas) -> Iterator[Reduction]:
         return
     totals = [list(_totals(side, lemmas)) for side in goal.args]
     for kind, source in _plans(*totals):
-        is_shared = all(any(text(t.args[0]) == text(source) for t in side) for side in totals)
+        is_shared = all(any(key_of(t.args[0]) == key_of(source) for t in side) for side in totals)
         (x,) = bind([fresh("x", goal.free)], source)
         with suppress(UnsupportedTerm, RuleError):
             over = _Integrator(kind, x, source, lemmas, swaps=not is_shared)
-            left, right = (normal(over.integrand(s) or over.spread(s)) for s in goal.args)
+            left, right = (normal(over.integrand(s) or over.constant_summand(s)) for s in goal.args)
             over.use("equal-{}" if goal.op == "==" else "{}-is-monotone", f=left, g=right)
             subgoal = quantified("all", x, source, operation(goal.op, left, right))
             yield Reduction((*over.subgoals, subgoal), tuple(over.facts))

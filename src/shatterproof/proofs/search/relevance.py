@@ -13,7 +13,7 @@ from itertools import combinations, permutations
 from shatterproof.core.terms import TRUE, App, Call, Const, Fold, Lambda, Term, Var, constant
 from shatterproof.operators.build import call, operation
 from shatterproof.proofs.search.lemmas import Lemma, Lemmas, Matched
-from shatterproof.proofs.search.patterns import head, open_subterms, text
+from shatterproof.proofs.search.patterns import head, key_of, open_subterms
 from shatterproof.proofs.triggers import WHENEVER, Trigger
 from shatterproof.proofs.trusted import kernel
 from shatterproof.proofs.trusted.generic import SortVariable
@@ -41,9 +41,9 @@ class Occurrence:
     @cached_property
     def key(self) -> str:
         """The same for places that differ only in the names of their variables."""
-        key = " for ".join([text(self.term), *(text(source) for _, source in self.binders)])
+        key = " for ".join([key_of(self.term), *(key_of(source) for _, source in self.binders)])
         for i, (x, _) in enumerate(self.binders):
-            key = key.replace(text(x), f"#{i}")
+            key = key.replace(key_of(x), f"#{i}")
         return key
 
     def __hash__(self) -> int:
@@ -87,7 +87,7 @@ class Instance:
 
 
 @dataclass(eq=False)
-class _Offer:
+class _LazyInstance:
     """A fact about a term. It is built when it is first wanted."""
 
     tags: frozenset[str]
@@ -122,24 +122,24 @@ def _is_identity(matched: Matched) -> bool:
 
 
 @lru_cache(maxsize=100_000)
-def _offers(place: Occurrence, lemmas: Lemmas) -> tuple[_Offer, ...]:
+def _candidates(place: Occurrence, lemmas: Lemmas) -> tuple[_LazyInstance, ...]:
     term, found = place.term, []
     for each in _matches(place, lemmas):
         _, *second = each.trigger.patterns
         if not (second and second[0].free):
-            beside = text(second[0]).rpartition(";")[0] if second else ""
+            beside = key_of(second[0]).rpartition(";")[0] if second else ""
             make = partial(each.lemma.at, each.values)
-            found.append(_Offer(each.trigger.tags, place, make, beside))
+            found.append(_LazyInstance(each.trigger.tags, place, make, beside))
     if isinstance(term, Call) and term.sort == NAT:
-        found.append(_Offer(_FINAL, place, partial(kernel.not_negative, term)))
+        found.append(_LazyInstance(_FINAL, place, partial(kernel.not_negative, term)))
     if head(term) == "apply" and term.children[0].sort.kind == "Map" and not term.sort.is_number:
-        found.append(_Offer(frozenset(), place, partial(kernel.on_the_domain, term)))
+        found.append(_LazyInstance(frozenset(), place, partial(kernel.on_the_domain, term)))
     if not term.free and (term.sort.kind == "Set" or not is_plain(term)):
-        found.append(_Offer(_FINAL, place, partial(kernel.compute, term)))
+        found.append(_LazyInstance(_FINAL, place, partial(kernel.compute, term)))
     if is_call(term, "ln") and isinstance(q := term.children[0], Const):
         for name, a, b in _factors(Fraction(q.value)):
             make = partial(lemmas.fact, name, a=constant(a), b=constant(b))
-            found.append(_Offer(_SMALLER, place, make))
+            found.append(_LazyInstance(_SMALLER, place, make))
     return tuple(found)
 
 
@@ -164,14 +164,14 @@ def _factors(q: Fraction) -> Iterator[tuple[str, int, int]]:
 @lru_cache(maxsize=100_000)
 def _unfolding(place: Occurrence) -> tuple[Instance, ...]:
     assert isinstance(place.term, Call)
-    return _Offer(frozenset(), place, partial(kernel.unfold, place.term)).instances
+    return _LazyInstance(frozenset(), place, partial(kernel.unfold, place.term)).instances
 
 
 @lru_cache(maxsize=100_000)
 def _pair(lemma: Lemma, trigger: Trigger, a: Occurrence, b: Occurrence) -> tuple[Instance, ...]:
     for first in lemma.matcher.matches(trigger.patterns[0], a.term):
         for both in lemma.matcher.matches(trigger.patterns[1], b.term, first):
-            return _Offer(_FINAL, a, partial(lemma.at, both)).instances
+            return _LazyInstance(_FINAL, a, partial(lemma.at, both)).instances
     return ()
 
 
@@ -201,7 +201,7 @@ def _logarithms(term: Term) -> Iterator[Term]:
 
 
 @dataclass(frozen=True)
-class Reach:
+class InstantiationLimits:
     """How far to look."""
 
     shallow: bool = False  # only at the terms that the proof wrote outside all binders
@@ -211,51 +211,53 @@ class Reach:
     levels: int = 0  # of definitions inside each other, to open whatever their names
 
 
-def instances_for(terms: Sequence[Term], reach: Reach, lemmas: Lemmas) -> list[Fact]:
+def instances_for(terms: Sequence[Term], limits: InstantiationLimits, lemmas: Lemmas) -> list[Fact]:
     terms = [part for term in terms for part in _clauses(term)]
     found: dict[str, Fact] = {}
-    age: dict[Occurrence, int] = {}  # 0 for a term that the proof wrote
-    written = " ".join(map(text, terms))
+    generation_of: dict[Occurrence, int] = {}  # 0 for a term that the proof wrote
+    written = " ".join(map(key_of, terms))
     waiting = deque(
         (_interned(Occurrence(t)), int(kernel.X.name in t.free), 0) for t in terms if _matters(t)
     )
     waiting.extend((_interned(Occurrence(t)), 1, 0) for t in _inclusions(terms))
     while waiting and len(found) < MOST_INSTANCES:
         place, generation, level = waiting.popleft()
-        is_beyond = reach.shallow and (generation or place.binders)
-        if is_beyond or age.get(place, _GENERATIONS + 1) <= generation:
+        is_beyond = limits.shallow and (generation or place.binders)
+        if is_beyond or generation_of.get(place, _GENERATIONS + 1) <= generation:
             continue
-        age[place], offers = generation, _offers(place, lemmas)
+        generation_of[place], candidates = generation, _candidates(place, lemmas)
         waiting.extendleft((inner, generation, level) for inner in reversed(place.inside))
-        if reach.logarithms and generation == 0:
+        if limits.logarithms and generation == 0:
             waiting.extend((place.beside(log), 1, level) for log in _logarithms(place.term))
-        if generation == 0 and _is_opened(place.term, offers, level, reach):
+        if generation == 0 and _is_opened(place.term, candidates, level, limits):
             for each in _unfolding(place):
-                found[text(each.fact.claim)] = each.fact
+                found[key_of(each.fact.claim)] = each.fact
                 waiting.append((each.place, 0, level + 1))
-        for offer in offers:
-            is_idle = offer.beside and not (generation < 2 and offer.beside in written)
-            is_remote = len(place.binders) > 1 + reach.thorough and "nested" not in offer.tags
-            if is_idle or is_remote or not _is_wanted(offer.tags, generation, reach):
+        for candidate in candidates:
+            is_idle = candidate.beside and not (generation < 2 and candidate.beside in written)
+            is_remote = len(place.binders) > 1 + limits.thorough and "nested" not in candidate.tags
+            if is_idle or is_remote or not _is_wanted(candidate.tags, generation, limits):
                 continue
-            for each in offer.instances:
-                if place.binders and reach.levels < 2 and _makes_up_members(each.place.term):
+            for each in candidate.instances:
+                if place.binders and limits.levels < 2 and _is_forall_exists(each.place.term):
                     continue
-                found[text(each.fact.claim)] = each.fact
-                if "final" not in offer.tags:
-                    later = generation if "smaller" in offer.tags else generation + 1
+                found[key_of(each.fact.claim)] = each.fact
+                if "final" not in candidate.tags:
+                    later = generation if "smaller" in candidate.tags else generation + 1
                     waiting.append((each.place, max(1, later), level))
-    return [*found.values(), *(() if reach.shallow else _pairs(age, reach, lemmas))]
+    return [*found.values(), *(() if limits.shallow else _pairs(generation_of, limits, lemmas))]
 
 
-def _is_opened(term: Term, offers: Sequence[_Offer], level: int, reach: Reach) -> bool:
+def _is_opened(
+    term: Term, candidates: Sequence[_LazyInstance], level: int, limits: InstantiationLimits
+) -> bool:
     if not (isinstance(term, Call) and term.definition.read_body):
         return False
-    is_closed = any("closed" in offer.tags for offer in offers)
-    return term.definition.name in reach.unfolds or (level < reach.levels and not is_closed)
+    is_closed = any("closed" in candidate.tags for candidate in candidates)
+    return term.definition.name in limits.unfolds or (level < limits.levels and not is_closed)
 
 
-def _makes_up_members(instance: Term) -> bool:
+def _is_forall_exists(instance: Term) -> bool:
     """Whether it says all(any(...)). Under a binder, such facts trigger each other forever."""
     said = instance.children[-1] if instance.children else instance
     return isinstance(said, Fold) and said.kind == "all" and head(said.body) == "any"
@@ -270,7 +272,7 @@ def _clauses(term: Term) -> list[Term]:
 def _inclusions(terms: Sequence[Term]) -> Iterator[Term]:
     """A set that the proof has built may be the subset of the domain that something ranges over."""
     written = (t for term in terms if kernel.X.name not in term.free for t in _built_sets(term))
-    return (normal(operation("<=", A, kernel.X)) for A in {text(t): t for t in written}.values())
+    return (normal(operation("<=", A, kernel.X)) for A in {key_of(t): t for t in written}.values())
 
 
 @remembered
@@ -286,16 +288,20 @@ def _matters(term: Term) -> bool:
     return term.free != {kernel.X.name}
 
 
-def _is_wanted(tags: frozenset[str], generation: int, reach: Reach) -> bool:
-    return not (generation and "written" in tags) and (reach.thorough or "thorough" not in tags)
+def _is_wanted(tags: frozenset[str], generation: int, limits: InstantiationLimits) -> bool:
+    return not (generation and "written" in tags) and (limits.thorough or "thorough" not in tags)
 
 
-def _pairs(age: dict[Occurrence, int], reach: Reach, lemmas: Lemmas) -> Iterator[Fact]:
+def _pairs(
+    generation_of: dict[Occurrence, int], limits: InstantiationLimits, lemmas: Lemmas
+) -> Iterator[Fact]:
     candidates: dict[Lemma, tuple[Trigger, list[Occurrence]]] = {}
-    for place in sorted((place for place in age if not place.binders), key=age.__getitem__):
+    for place in sorted(
+        (place for place in generation_of if not place.binders), key=generation_of.__getitem__
+    ):
         for each in _matches(place, lemmas):
             is_pair = len(patterns := each.trigger.patterns) == 2 and patterns[1].free
-            if is_pair and _is_wanted(each.trigger.tags, age[place], reach):
+            if is_pair and _is_wanted(each.trigger.tags, generation_of[place], limits):
                 candidates.setdefault(each.lemma, (each.trigger, []))[1].append(place)
     for lemma, (trigger, places) in candidates.items():
         pairs = combinations if "unordered" in trigger.tags else permutations

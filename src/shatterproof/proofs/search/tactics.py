@@ -23,9 +23,9 @@ from shatterproof.proofs.search.patterns import (
     event,
     head,
     integrand,
-    is_comparison,
+    is_scalar_comparison,
+    key_of,
     open_subterms,
-    text,
 )
 from shatterproof.proofs.triggers import WHENEVER
 from shatterproof.proofs.trusted import kernel
@@ -57,7 +57,7 @@ class Reduction:
 
 
 def _is_order(goal: Term) -> bool:
-    return is_comparison(goal) and head(goal) != "=="
+    return is_scalar_comparison(goal) and head(goal) != "=="
 
 
 def has_extreme(goal: Term) -> bool:
@@ -94,12 +94,14 @@ def congruence(goal: Term, lemmas: Lemmas) -> Iterator[Reduction]:
     a, b = goal.children
     if isinstance(a, Fold) and isinstance(b, Fold) and a.kind == b.kind:
         ours, theirs = letters_of(a), letters_of(b)
-        if text(ours["W"]) == text(theirs["W"]) and a.kind not in ("sum", "E"):
+        if key_of(ours["W"]) == key_of(theirs["W"]) and a.kind not in ("sum", "E"):
             fact = lemmas.fact(f"equal-{a.kind}", **ours, g=theirs["f"], q=theirs["p"])
             yield Reduction((conjuncts(fact.claim.children[0])[-1],), (fact,))
         return
     if head(a) == head(b) and _is_function(a) and len(a.children) == len(b.children):
-        pairs = [(x, y) for x, y in zip(a.children, b.children, strict=True) if text(x) != text(y)]
+        pairs = [
+            (x, y) for x, y in zip(a.children, b.children, strict=True) if key_of(x) != key_of(y)
+        ]
         sign = head(goal) if is_call(a, "exp", "ln", "sqrt") else "=="  # these increase
         yield Reduction(tuple(operation(sign, x, y) for x, y in pairs))
     left, right = _outer_folds(a, b), _outer_folds(b, a)
@@ -114,27 +116,27 @@ def _is_function(term: Term) -> bool:
 
 def _outer_folds(term: Term, other: Term) -> list[Fold]:
     """The outermost folds of the term that the other one lacks."""
-    common = {text(t) for t in open_subterms(other) if isinstance(t, Fold)}
+    common = {key_of(t) for t in open_subterms(other) if isinstance(t, Fold)}
 
     def outer(t: Term) -> Iterator[Fold]:
         if not isinstance(t, Fold):
             yield from (fold for child in t.children for fold in outer(child))
-        elif text(t) not in common:
+        elif key_of(t) not in common:
             yield t
 
-    return list({text(fold): fold for fold in outer(term)}.values())
+    return list({key_of(fold): fold for fold in outer(term)}.values())
 
 
 def reindexed(goal: Term, lemmas: Lemmas) -> Iterator[Fact]:
     """A sum over a range on the left, as a sum over the range on the right, in either order."""
-    if not is_comparison(goal):
+    if not is_scalar_comparison(goal):
         return
     a, b = goal.children
     for ours, theirs in zip(_outer_folds(a, b)[:1], _outer_folds(b, a)[:1], strict=False):
         ranges = ours.args[0], theirs.args[0]
         if ours.kind == theirs.kind == "sum" and all(is_call(each, "range") for each in ranges):
             ends = dict(zip("abcd", (*ranges[0].children, *ranges[1].children), strict=True))
-            is_moved = text(ranges[0]) != text(ranges[1])
+            is_moved = key_of(ranges[0]) != key_of(ranges[1])
             for name in ("shift-of-index", "reversal-of-index")[not is_moved :]:
                 with suppress(UnsupportedTerm, RuleError):
                     yield lemmas.fact(name, f=integrand(ours), **ends)
@@ -154,21 +156,21 @@ def witnesses(goal: Term, facts: Sequence[Fact]) -> Iterator[Reduction]:
 
 def _is_in(claim: Term, source: Term) -> bool:
     t = claim.children[0]
-    return erased(t.sort) == erased(source.sort.member or t.sort) and text(claim) == text(
+    return erased(t.sort) == erased(source.sort.member or t.sort) and key_of(claim) == key_of(
         member(t, source)
     )
 
 
 def cancellations(goal: Term) -> Iterator[Reduction]:
     """Two sums or means with the same factor or divisor compare as they do without it."""
-    if not is_comparison(goal):
+    if not is_scalar_comparison(goal):
         return
     left, right = goal.children
     if head(left) == head(right) and head(left) in ("*", "/"):
         for i in (1, 0) if head(left) == "*" else (1,):
             c = left.children[i]
             is_plain = c.free and not any(isinstance(t, Fold) for t in walk(c))
-            if is_plain and text(c) == text(right.children[i]):
+            if is_plain and key_of(c) == key_of(right.children[i]):
                 rest = (side.children[1 - i] for side in (left, right))
                 yield Reduction((operation(head(goal), *rest),))
 
@@ -201,7 +203,7 @@ def named_definitions(goal: Term, names: frozenset[str]) -> Iterator[Reduction]:
         yield Reduction((written_out,), tuple(facts))
 
 
-def pinned(goal: Term, given: Sequence[Fact]) -> Iterator[Reduction]:
+def substitute_constants(goal: Term, given: Sequence[Fact]) -> Iterator[Reduction]:
     """Where a variable is known to be 4, the goal at 4, which can often be computed."""
     for known in (part for fact in given for part in conjuncts(fact.claim)):
         match known:
@@ -244,7 +246,7 @@ def as_total(term: Term, lemmas: Lemmas) -> tuple[Fold, tuple[Fact, ...]] | None
     return None
 
 
-def tails(goal: Term, lemmas: Lemmas) -> Iterator[Reduction]:
+def tail_bounds(goal: Term, lemmas: Lemmas) -> Iterator[Reduction]:
     """An event that implies a deviation of a sample mean is at most as likely as that is."""
     for chance in open_subterms(goal) if TAIL_BOUND in lemmas.by_name else ():
         if not (isinstance(chance, Fold) and chance.kind == "E"):
@@ -277,4 +279,4 @@ def _margins(condition: Term, S: Var) -> list[Term]:
         elif not (S.name in term.free or isinstance(term, Fold) or head(term) in ("mass", "apply")):
             yield term
 
-    return list({text(term): term for term in summands(condition) if term != ZERO}.values())
+    return list({key_of(term): term for term in summands(condition) if term != ZERO}.values())

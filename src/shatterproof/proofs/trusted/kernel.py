@@ -146,7 +146,7 @@ def follows(p: Term, facts: Sequence[Fact], method: Method) -> Fact | None:
     return None
 
 
-def together(facts: Sequence[Fact]) -> Fact:
+def conjoin(facts: Sequence[Fact]) -> Fact:
     """The conjunction of the claims."""
     return _derived(conjunction([fact.claim for fact in facts]), *facts)
 
@@ -295,7 +295,7 @@ def between(x: Var, a: Term, b: Term) -> Term:
     return instance("a <= x <= b", {"a": a, "x": x, "b": b})
 
 
-def rises(f: Lambda) -> Term:
+def derivative_is_nonnegative(f: Lambda) -> Term:
     """That f has a derivative at its variable, and that the derivative is at least 0."""
     conditions: list[Term] = []
     slope = derivative(normal(f.body), f.variables[0], conditions)
@@ -303,12 +303,14 @@ def rises(f: Lambda) -> Term:
 
 
 def monotone(f: Lambda, a: Term, b: Term, fact: Fact) -> Fact:
-    """From `rises(f)` for any real between a and b, both included: f(a) <= f(b)."""
+    """From `derivative_is_nonnegative(f)` at every real in [a, b], derive f(a) <= f(b)."""
     (x,) = f.variables
     freed = _derived(fact.claim, fact, drops=[_hypothesis(between(x, a, b))])
     if x.sort != REAL or x.name in a.free.union(b.free, *(h.free for h in freed.hypotheses)):
         raise RuleError(f"{x.name} is not an arbitrary real between the two ends")
-    if not (same(fact.claim, rises(f)) and a.sort.is_number and b.sort.is_number):
+    if not (
+        same(fact.claim, derivative_is_nonnegative(f)) and a.sort.is_number and b.sort.is_number
+    ):
         raise RuleError("this fact does not show that the function rises")
     letters = {"a": a, "b": b, "u": at(f, a), "v": at(f, b)}
     return _derived(instance("implies(a <= b, u <= v)", letters), freed)
@@ -365,7 +367,7 @@ def _induction(clause: Clause, measure: Term) -> Hypothesis:
     return Hypothesis((clause, translate(normal(measure)).text), names)
 
 
-def smaller(clause: Clause, measure: Term, values: Mapping[str, Term]) -> Fact:
+def induction_hypothesis(clause: Clause, measure: Term, values: Mapping[str, Term]) -> Fact:
     """The induction hypothesis, at some values of the variables."""
     chosen = {v.name: values[v.name] for v in clause.variables}
     descent = instance("0 <= a < b", {"a": normal(measure, chosen), "b": normal(measure)})

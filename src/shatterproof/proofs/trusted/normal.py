@@ -39,7 +39,13 @@ from shatterproof.operators.loops import bind
 from shatterproof.operators.primitives import CONVERSIONS, DOMAIN, LEN, LITERALS, RANGE
 from shatterproof.operators.sets import IN
 from shatterproof.proofs.trusted.generic import SortVariable, erased, is_distinct
-from shatterproof.proofs.trusted.notions import MEMBER, NONEMPTY, SAME_DOMAIN, SUPPORT, UNION_OF
+from shatterproof.proofs.trusted.proof_primitives import (
+    MEMBER,
+    NONEMPTY,
+    SAME_DOMAIN,
+    SUPPORT,
+    UNION_OF,
+)
 from shatterproof.sorts import (
     BOOL,
     INT,

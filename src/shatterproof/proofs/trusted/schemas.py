@@ -7,12 +7,12 @@ from functools import cache
 from shatterproof.core.terms import Call, Lambda, Term
 from shatterproof.language.parser import Parser, Scope
 from shatterproof.proofs.trusted.normal import UnsupportedTerm, at, normal
-from shatterproof.proofs.trusted.notions import NOTIONS
+from shatterproof.proofs.trusted.proof_primitives import PROOF_PRIMITIVES
 from shatterproof.syntax.python import read_python
 from shatterproof.syntax.source import LanguageError
 from shatterproof.vocabulary import NAMESPACE
 
-_NAMES = {**NAMESPACE, **NOTIONS}
+_NAMES = {**NAMESPACE, **PROOF_PRIMITIVES}
 _read = cache(read_python)
 
 

@@ -200,7 +200,7 @@ def _over_reals(term: Term, atoms: dict[str, Term]) -> Term:
     return atoms.setdefault(translate(term).text, atom)
 
 
-class Clock(Exception):
+class SolverTimeout(Exception):
     """The backstop stopped z3 before its budget did, so another run may do better."""
 
 
@@ -211,5 +211,5 @@ def contradictory(terms: list[Term], method: Method) -> bool:
         terms = [_over_reals(term, atoms) for term in terms]
     reply = current_solver().check(Script.asserting(map(translate, terms)).text(), method)
     if reply.timed_out:
-        raise Clock
+        raise SolverTimeout
     return reply.status == "unsat"

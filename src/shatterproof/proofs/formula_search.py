@@ -21,7 +21,7 @@ def shape_of(formula: str) -> ast.expr:
         return read(written, known_names(READER.names, {}), READER.conventions)[0]
 
 
-def likeness(shape: ast.expr, statement: ast.expr, *, loosely: bool) -> float:
+def match_score(shape: ast.expr, statement: ast.expr, *, loosely: bool) -> float:
     """Above 0 if some part of the statement has the shape; the larger the part, the higher.
 
     With `loosely`, the statement's own letters stand for anything too.

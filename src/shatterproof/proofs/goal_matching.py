@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from shatterproof.core.terms import App, Term, conjuncts
 from shatterproof.operators.build import call
-from shatterproof.proofs.search.patterns import is_comparison, text
+from shatterproof.proofs.search.patterns import is_scalar_comparison, key_of
 from shatterproof.proofs.trusted.normal import ONE
 from shatterproof.vocabulary.arithmetic import exp
 
@@ -28,29 +28,29 @@ def stated(claim: Term, lines: Iterable[Term], equal: Callable[[Term, Term], boo
     above: dict[str, list[tuple[Term, bool]]] = {}  # what a term is at most, and whether strictly
     terms: dict[str, Term] = {}
     for link in said:
-        if isinstance(link, App) and is_comparison(link):
+        if isinstance(link, App) and is_scalar_comparison(link):
             a, b = link.args
-            terms |= {text(a): a, text(b): b}
-            above.setdefault(text(a), []).append((b, link.op == "<"))
+            terms |= {key_of(a): a, key_of(b): b}
+            above.setdefault(key_of(a), []).append((b, link.op == "<"))
             if link.op == "==":
-                above.setdefault(text(b), []).append((a, False))
+                above.setdefault(key_of(b), []).append((a, False))
 
     def leads(low: Term, high: Term, strictly: bool, alike: Callable[[Term, Term], bool]) -> bool:
         waiting = [edge for key, t in terms.items() if alike(t, low) for edge in above.get(key, ())]
         seen = set()
         while waiting:
             term, strict = waiting.pop()
-            if (text(term), strict) not in seen:
-                seen.add((text(term), strict))
+            if (key_of(term), strict) not in seen:
+                seen.add((key_of(term), strict))
                 if strict >= strictly and alike(term, high):
                     return True
-                waiting += [(t, strict or s) for t, s in above.get(text(term), ())]
+                waiting += [(t, strict or s) for t, s in above.get(key_of(term), ())]
         return False
 
     def reached(part: Term) -> bool:
-        if any(text(part) == text(line) for line in said):
+        if any(key_of(part) == key_of(line) for line in said):
             return True
-        if not (isinstance(part, App) and is_comparison(part)):
+        if not (isinstance(part, App) and is_scalar_comparison(part)):
             return False
         ends = [part.args, part.args[::-1]][: 1 + (part.op == "==")]
         return any(
@@ -62,4 +62,4 @@ def stated(claim: Term, lines: Iterable[Term], equal: Callable[[Term, Term], boo
 
 
 def _identical(a: Term, b: Term) -> bool:
-    return text(a) == text(b)
+    return key_of(a) == key_of(b)

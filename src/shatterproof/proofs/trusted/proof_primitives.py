@@ -9,7 +9,9 @@ from shatterproof.values.errors import Undefined
 from shatterproof.values.structures import Sample
 
 
-def _notion(name: str, rule: Callable[..., Any], run: Any = None, when: str = "True") -> Definition:
+def _primitive(
+    name: str, rule: Callable[..., Any], run: Any = None, when: str = "True"
+) -> Definition:
     """`rule` gives the result's sort. Without `run`, the normal form writes the function out."""
     count = rule.__code__.co_argcount
     parameters = tuple(Parameter(letter, COLLECTION, "") for letter in "ab"[:count])
@@ -31,10 +33,12 @@ def _member_set(C: Sort) -> Sort | None:
     return C.member if C.kind == "Set" and C.parts[0].kind == "Set" else None
 
 
-APPEND = _notion("append", lambda S, x: S.kind == "Sample" and S, _append, "b in domain(a)")
-UNION_OF = _notion("union_of", _member_set, lambda C: frozenset().union(*C))
-SUPPORT = _notion("support", lambda W: W.member and of("Set", W.member))  # what `for` reaches
-MEMBER = _notion("member", lambda x, W: W.member and BOOL)  # whether `for` reaches x
-NONEMPTY = _notion("nonempty", lambda W: W.member and BOOL)
-SAME_DOMAIN = _notion("same_domain", lambda A, B: A.is_set and A.kind == B.kind and BOOL)
-NOTIONS = {each.name: each for each in (APPEND, UNION_OF, SUPPORT, MEMBER, NONEMPTY, SAME_DOMAIN)}
+APPEND = _primitive("append", lambda S, x: S.kind == "Sample" and S, _append, "b in domain(a)")
+UNION_OF = _primitive("union_of", _member_set, lambda C: frozenset().union(*C))
+SUPPORT = _primitive("support", lambda W: W.member and of("Set", W.member))  # what `for` reaches
+MEMBER = _primitive("member", lambda x, W: W.member and BOOL)  # whether `for` reaches x
+NONEMPTY = _primitive("nonempty", lambda W: W.member and BOOL)
+SAME_DOMAIN = _primitive("same_domain", lambda A, B: A.is_set and A.kind == B.kind and BOOL)
+PROOF_PRIMITIVES = {
+    each.name: each for each in (APPEND, UNION_OF, SUPPORT, MEMBER, NONEMPTY, SAME_DOMAIN)
+}
