@@ -5,7 +5,7 @@ import resource
 import sys
 import sysconfig
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from math import comb
@@ -22,7 +22,7 @@ from shatterproof import files
 from shatterproof.core.terms import constant
 from shatterproof.fast.census import census
 from shatterproof.fast.expectations import mean_rep
-from shatterproof.fast.histogram import histogram_failure, histogram_sample_sizes
+from shatterproof.fast.histogram import histogram_failure
 from shatterproof.fast.learning import consistent_failure
 from shatterproof.fast.rademacher import rademacher
 from shatterproof.fast.shattering import growth, vc
@@ -31,7 +31,7 @@ from shatterproof.values.domain import numbered
 from shatterproof.values.structures import Class, Dist, Functions, Sample
 from shatterproof.vocabulary import NAMESPACE, interpreter
 
-EPS, DELTA = Fraction(1, 10), Fraction(1, 20)
+EPS = Fraction(1, 10)
 SAUER = "growth(H, m) <= sum(binom(m, i) for i in range(vc(H) + 1))"
 COMMAND = str(Path(sysconfig.get_path("scripts"), "shatterproof"))
 
@@ -71,11 +71,6 @@ def typed(text: str, D: Dist, with_baseline: bool = False) -> Figure:
 
 def recurrence() -> Fraction:
     return baselines.recurrence_failure([1] * 10, 294, EPS)
-
-
-def scan() -> Figure:
-    figure = compare(lambda: histogram_sample_sizes(uniform(10), EPS, DELTA))
-    return replace(figure, baseline=best_time(recurrence)[1])
 
 
 def sauer_by_census() -> int:
@@ -141,7 +136,6 @@ def targets() -> Iterator[Case]:
         "Sum of 20 dice", lambda: typed(dice.format(20), uniform(6), True), "plain loop", 100
     )
     yield Case("Sum of 1,000 dice", partial(typed, dice.format(1000), uniform(6)))
-    yield Case("Histogram, n = 10, least m", scan, "one recurrence", 1)
     yield Case("Sauer, 5 points, census", lambda: enumeration(sauer_by_census), "Python loop", 300)
     yield Case(
         "Sauer, 5 points, falsify", lambda: enumeration(sauer_by_command), "Python loop", 300
@@ -177,8 +171,6 @@ def scaling() -> Iterator[Case]:
     for n, m in (10, 294), (10, 2940), (100, 294):
         work = partial(histogram_failure, uniform(n), m, EPS)
         yield Case(f"Histogram, n = {n}, m = {m:,}", partial(compare, work))
-    sizes = partial(histogram_sample_sizes, uniform(100), EPS, DELTA)
-    yield Case("Histogram, n = 100, least m", partial(compare, sizes))
     H, D = random_class(10, 1000), Dist.from_weights(numbered(10), range(1, 11))
     for m in 300, 3000:
         work = partial(consistent_failure, H, frozenset(), D, m, EPS)

@@ -15,7 +15,7 @@ from shatterproof.engines.drawing import CaseDrawer
 from shatterproof.engines.evidence import Case
 from shatterproof.engines.sampling import corpus
 from shatterproof.engines.tally import slack
-from shatterproof.engines.trials import Judge, Status
+from shatterproof.engines.trials import ClauseEvaluator, Status
 from shatterproof.language.statements import Clause
 from shatterproof.strategies import rolling
 
@@ -36,7 +36,7 @@ class Refuted(BaseException):
 
 
 def by_hypothesis(clause: Clause, number: int, *phases: Phase) -> bool:
-    judge = Judge(clause)
+    judge = ClauseEvaluator(clause)
 
     @seed(number)
     @settings(

@@ -48,7 +48,10 @@ def process_count(asked: int, items: int) -> int:
 
 
 def are_worthwhile(processes: int, items: int) -> bool:
-    """Otherwise the work is better done in this process, which can also show its progress."""
+    """Return whether more than one worker would start.
+
+    If not, the work is better done in this process, which can also show its progress.
+    """
     return process_count(processes, items) > 1
 
 
@@ -172,7 +175,7 @@ class Pool(Generic[Item, Value]):
 
 
 def _pickled(x: Any) -> bytes:
-    """Empty if it cannot be pickled."""
+    """Return the pickled value, or no bytes if it cannot be pickled."""
     try:
         return pickle.dumps(x)
     except (pickle.PicklingError, AttributeError, TypeError):
@@ -194,7 +197,10 @@ def _ending(exit_code: int) -> str:
 
 @contextmanager
 def _holding_ctrl_c() -> Iterator[None]:
-    """A new worker inherits the hold, so that Ctrl-C during its imports prints no traceback."""
+    """Block Ctrl-C.
+
+    A new worker inherits that, so Ctrl-C during its imports prints no traceback.
+    """
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
@@ -206,7 +212,7 @@ def _holding_ctrl_c() -> Iterator[None]:
 
 
 def _serve(pickled_work: bytes, pipe: Any, digits: int | None) -> None:
-    """The life of a worker: answer each item with its result, or with the error that it raised."""
+    """Run a worker: answer each item with its result, or with the error that it raised."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
     if digits is not None:
         sys.set_int_max_str_digits(digits)

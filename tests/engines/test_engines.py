@@ -11,7 +11,7 @@ from shatterproof.engines.evidence import Evidence
 from shatterproof.engines.scopes import POINTS
 from shatterproof.engines.symmetry import ignores_names, sees_only_profile
 from shatterproof.engines.tally import Finding
-from shatterproof.engines.trials import Judge, Status, is_probability
+from shatterproof.engines.trials import ClauseEvaluator, Status, is_probability
 from shatterproof.smt import models
 from shatterproof.smt.models import CLOCK, SolverAnswer
 
@@ -193,7 +193,7 @@ def test_a_symmetry_is_used_only_where_it_is_known(text, profile, anonymous):
 def test_a_sample_bound_is_tested_at_its_own_m():
     (clause,) = claim("m >= 0", given="ln(2/delta)/eps <= m <= 500").clauses
     case = Case({"m": 0, "eps": Fraction(1, 10), "delta": Fraction(1, 20)})
-    assert edges(Judge(clause), case, "m") == [(37, 1), (500, -1)]
+    assert edges(ClauseEvaluator(clause), case, "m") == [(37, 1), (500, -1)]
     assert alone("hypothesis", "m - 1 >= 1000/eps", "m >= 1000/eps").witness
 
 
@@ -209,7 +209,7 @@ def test_a_sample_bound_is_tested_at_its_own_m():
     ],
 )
 def test_trivial_cases(text, values, trivial):
-    trial = Judge(claim(text).clauses[0]).trial(Case(values))
+    trial = ClauseEvaluator(claim(text).clauses[0]).trial(Case(values))
     assert (trial.status, trial.trivial) == (Status.HOLDS, trivial)
 
 
@@ -303,9 +303,9 @@ def test_no_cell_of_a_scope_is_left_out(engine, needle):
     ],
 )
 def test_a_premise_without_a_truth_value_is_not_met(given, m, status):
-    judge = Judge(claim("m >= 0", given=given).clauses[0], {"m": (0, 5)})
-    assert judge.trial(Case({"m": m})).status is status
-    assert judge.surely_meets(Case({"m": m})) == (status is Status.HOLDS)
+    evaluator = ClauseEvaluator(claim("m >= 0", given=given).clauses[0], {"m": (0, 5)})
+    assert evaluator.trial(Case({"m": m})).status is status
+    assert evaluator.surely_meets(Case({"m": m})) == (status is Status.HOLDS)
 
 
 def test_cases_without_an_answer_are_not_vacuous_and_say_why():

@@ -9,7 +9,7 @@ from shatterproof import check, claim, evaluate
 from shatterproof.checking.repairs import repairs
 from shatterproof.engines import Budget, search
 from shatterproof.engines.budget import EFFORTS
-from shatterproof.engines.scaling import scale
+from shatterproof.engines.scaling.search import scale
 from shatterproof.shapes.names import by_name
 from shatterproof.theorems import collection
 

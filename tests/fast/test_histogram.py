@@ -6,7 +6,7 @@ import pytest
 
 from shatterproof.fast.excess import Excess
 from shatterproof.fast.expectations import rep_failure
-from shatterproof.fast.histogram import histogram_failure, histogram_sample_sizes
+from shatterproof.fast.histogram import histogram_failure
 from shatterproof.fast.histogram_floats import failure_between
 from shatterproof.values.domain import numbered
 from shatterproof.values.errors import Undefined
@@ -45,28 +45,13 @@ def test_float_bounds_hold_and_are_tight(draw):
         assert low <= histogram_failure(D, m, eps) <= high < low + Fraction(1, 10**11)
 
 
-def test_sample_sizes_match_a_plain_scan_even_at_a_tie(draw):
-    for _ in range(12):
-        D, eps = draw.dist(numbered(draw.randint(2, 3))), Fraction(draw.randint(3, 5), 12)
-        failures = {m: histogram_failure(D, m, eps) for m in range(1, 120)}
-        tie = max(failures[draw.randint(3, 12)], Fraction(1, 1000))
-        for delta in tie, tie - Fraction(1, 10**30):
-            failing = [m for m, failure in failures.items() if failure > delta]
-            first = min(failures.keys() - failing)
-            assert histogram_sample_sizes(D, eps, delta) == (first, max(failing, default=0) + 1)
-
-
 def test_known_values():
     assert histogram_failure(COIN, 10, Fraction(3, 10)) == Fraction(11, 512)
     assert round(histogram_failure(TEN, 294, TENTH) * 10**10) == 477905356
-    assert histogram_sample_sizes(COIN, TENTH, Fraction(1, 100)) == (155, 169)
-    assert histogram_sample_sizes(TEN, TENTH, Fraction(1, 20)) == (290, 294)
+    passing = [m for m in range(1, 200) if histogram_failure(COIN, m, TENTH) <= Fraction(1, 100)]
+    assert (passing[0], max(set(range(200)).difference(passing)) + 1) == (155, 169)
 
 
 def test_what_has_no_value():
     with pytest.raises(Undefined):
         histogram_failure(COIN, 0, TENTH)
-    with pytest.raises(Undefined):
-        histogram_sample_sizes(COIN, 0, TENTH)
-    with pytest.raises(Undefined):
-        histogram_sample_sizes(COIN, TENTH, 0)

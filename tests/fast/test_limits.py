@@ -10,7 +10,7 @@ import pytest
 
 from shatterproof.fast.census import census, orbits
 from shatterproof.fast.expectations import mean_rademacher, mean_rep, rep_failure
-from shatterproof.fast.histogram import histogram_failure, histogram_sample_sizes
+from shatterproof.fast.histogram import histogram_failure
 from shatterproof.fast.learning import (
     bayes_error,
     bayes_failure,
@@ -65,7 +65,6 @@ SMALL = {
     "shattered_count": lambda: shattered_count(H(14)),
     "ldim": lambda: ldim(H(6, 20)),
     "rademacher": lambda: rademacher(Functions(H(12)), Sample(range(1, 13))),
-    "sample_sizes": lambda: histogram_sample_sizes(D(2), 5 * EPS, EPS),
     "consistent": lambda: consistent_failure(H(8), frozenset(), D(8), 20, EPS),
     "unseen_tail": lambda: unseen_tail(6, 5, 3),
     "census": lambda: census(3),
@@ -78,7 +77,6 @@ HOPELESS = {
     "shattered_count": lambda: shattered_count(singletons(60_000)),
     "ldim": lambda: ldim(singletons(60_000)),
     "rademacher": lambda: rademacher(Functions(H(80)), Sample(range(1, 81))),
-    "sample_sizes": lambda: histogram_sample_sizes(D(3), Fraction(1, 10**9), EPS),
     "consistent": lambda: consistent_failure(H(8), frozenset(), D(8), 10**30, EPS),
     "unseen_tail": lambda: unseen_tail(10**9, 10**10, 5),
     "census": lambda: census(6),

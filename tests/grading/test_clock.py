@@ -5,7 +5,7 @@ from itertools import combinations
 import pytest
 import z3
 
-from shatterproof.grading.clock import OutOfTime, at_most
+from shatterproof.grading.evaluation.clock import OutOfTime, at_most
 from shatterproof.smt.solver import interruptible_check
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from shatterproof.checking.mutation import clause_mutants
 from shatterproof.engines import Budget, search
-from shatterproof.engines.trials import Judge, Status
+from shatterproof.engines.trials import ClauseEvaluator, Status
 from shatterproof.theorems import collection
 
 CLAUSES = {
@@ -27,4 +27,4 @@ def test_a_clause_can_fail(name):
     witness = refuted.result.witness
     assert all(witness.values[v.name] > 0 for v in refuted.result.variables if v.is_natural)
     if set(witness.values) == {v.name for v in clause.variables}:
-        assert Judge(clause).trial(witness).status is not Status.FAILS
+        assert ClauseEvaluator(clause).trial(witness).status is not Status.FAILS

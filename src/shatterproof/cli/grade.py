@@ -47,7 +47,7 @@ def grade(
     from shatterproof.grading.isolation.sandbox import Sandbox
     from shatterproof.grading.marks import counted, printable
     from shatterproof.grading.platforms import downloads, rosters
-    from shatterproof.grading.platforms.enrolment import seats, unaccounted
+    from shatterproof.grading.platforms.enrolment import enrolments, unaccounted
     from shatterproof.grading.platforms.gradebooks import Gradebook
     from shatterproof.grading.reports.exports import Destination
     from shatterproof.grading.submissions.marking import Marker
@@ -59,7 +59,7 @@ def grade(
     download = downloads.read(
         submissions, [folder, out, *filter(None, [roster])], {s.id for s in listed.students}
     )
-    if not (everyone := seats(download, listed)):
+    if not (everyone := enrolments(download, listed)):
         raise InputError(f"there are no submissions in {submissions}")
     gradebook = Gradebook(
         download.platform, listed, paper.title, paper.possible, column, scale, download.is_anonymous

@@ -51,16 +51,18 @@ def outcome(graded: Graded, to: Destination, paper: Paper) -> Iterator[str]:
 
 
 def about_matching(download: Download, everyone: Sequence[Enrolment]) -> Iterator[str]:
-    yield from (f"{name} is no student's" for name in download.ignored[:5])
+    yield from (
+        f"{name} was ignored, because it matches no student" for name in download.ignored[:5]
+    )
     if download.guessed:
         yield (
             f"the numbers in {_some(download.guessed, 3)} fit two users, and the likelier was "
             f"taken; check {results.FILE}, or give the gradebook's export as --roster"
         )
-    strangers = [seat.student.id for seat in everyone if NOT_ON_ROSTER in seat.notes]
+    strangers = [enrolment.student.id for enrolment in everyone if NOT_ON_ROSTER in enrolment.notes]
     if strangers and not download.is_anonymous:
         yield f"{NOT_ON_ROSTER}: {_some(strangers)}"
-    if download.platform == CANVAS and any(seat.group for seat in everyone):
+    if download.platform == CANVAS and any(enrolment.group for enrolment in everyone):
         yield (
             "a group's marks are written for one member. Canvas gives them to the others too, "
             "whatever they have now, unless the assignment grades each student individually"
@@ -74,14 +76,14 @@ def warnings(graded: Graded, to: Destination) -> Iterator[str]:
             f"from the last run: {_some(graded.left_out)}. New decisions and adjustments for them "
             "take effect when their work is graded again"
         )
-    names = {r.seat.student.id: r.seat.student.name for r in graded.results}
+    names = {r.enrolment.student.id: r.enrolment.student.name for r in graded.results}
     for sentence, ids in graded.exports.warnings.items():
         listed = (f"{id} ({names[id]})" if names.get(id) else id for id in ids)
         yield sentence.replace("{}", ", ".join(listed), 1)
     by_doubt = defaultdict(list)
     for result in graded.results:
         if result.doubt:
-            by_doubt[result.doubt].append(result.seat.student.id)
+            by_doubt[result.doubt].append(result.enrolment.student.id)
     for doubt, ids in by_doubt.items():
         yield (
             f"for the work of {_some(ids)}, {doubt}. A row with `{adjustments.LATE}` in "
@@ -98,7 +100,7 @@ def warnings(graded: Graded, to: Destination) -> Iterator[str]:
             "files that may have been edited were replaced, and are kept in "
             f"{to.folder / COPIES}: {_some(copies, 5)}"
         )
-    submitted = [result for result in graded.results if result.seat.platform_id]
+    submitted = [result for result in graded.results if result.enrolment.platform_id]
     stamps = sum(m.part == "stamp" and bool(m.pending) for r in submitted for m in r.marks)
     if 2 * stamps > len(submitted) > 2:
         yield (

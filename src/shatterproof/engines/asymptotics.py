@@ -12,7 +12,7 @@ from shatterproof.vocabulary.asymptotics import ORDERS, Omega, Theta
 
 
 def _orders(term: Term, sign: int = 1) -> Iterator[tuple[Call, int]]:
-    """Each O(), Ω() and Θ(), with 1 if the term visibly rises with it and -1 if it falls."""
+    """Yield each O(), Ω() and Θ(), with 1 if the term increases with it and -1 if it decreases."""
     if isinstance(term, Call) and term.definition in ORDERS.values():
         yield term, sign
     op = term.op if isinstance(term, App) else ""
@@ -33,16 +33,19 @@ def has_orders(clause: Clause) -> bool:
 
 
 def with_constants(clause: Clause) -> Iterator[tuple[Clause, str]]:
-    """The claims that it makes, each with the name of its constant. A Θ makes two."""
+    """Return the claims that the clause makes, each with the name of its constant.
+
+    A Θ makes two claims.
+    """
     names = frozenset(x.name for t in clause.terms for x in walk(t) if isinstance(x, Var | Const))
     c = Var(REAL, fresh("c", names))
-    # "m = O(g) draws are enough" speaks of every m from a constant times g on.
+    # "m = O(g) draws are enough" is a claim about every m that is at least a constant times g.
     premises = [_inequalities(p, (">=",))[0] for p in clause.premises]
     in_premises = [(order, -sign) for p in premises for order, sign in _orders(p)]
     parts = [part for whole in conjuncts(clause.conclusion) for part in _inequalities(whole)]
     for conclusion in parts:
         if not (orders := [*_orders(conclusion), *in_premises]):
-            raise InputError("give each part of a claim its own O(), or check that part apart")
+            raise InputError("give each part of a claim its own O(), or check that part separately")
         # One constant serves them all, since each can be weakened until they agree.
         ops = {order: "*" if sign == orders[0][1] else "/" for order, sign in orders}
         *given, claimed = (_explicit(term, c, ops) for term in (*premises, conclusion))
@@ -54,7 +57,10 @@ def with_constants(clause: Clause) -> Iterator[tuple[Clause, str]]:
 
 
 def _inequalities(term: Term, relations: tuple[str, ...] = ()) -> list[Term]:
-    """What an equation with an order on one side says. Any other term stays as it is."""
+    """Return the inequalities that an equation such as f = O(g) stands for.
+
+    Any other term is returned as it is.
+    """
     if not (isinstance(term, App) and term.op == "==" and any(_orders(term))):
         return [term]
     left, right = term.args if any(_orders(term.args[1])) else term.args[::-1]
@@ -77,7 +83,7 @@ def _explicit(term: Term, c: Var, ops: dict[Call, str]) -> Term:
 
 
 def _times(c: Var, term: Term) -> Term:
-    """c*a/b, without brackets, and c/b for c*1/b."""
+    """Multiply the term by c, so that it prints as c*a/b without brackets, or as c/b."""
     if isinstance(term, App) and term.op in ("*", "/"):
         return operation(term.op, _times(c, term.args[0]), term.args[1])
     return c if isinstance(term, Const) and term.value == 1 else operation("*", c, term)

@@ -8,17 +8,20 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from shatterproof.engines.evidence import Case
-from shatterproof.engines.trials import Judge
+from shatterproof.engines.trials import ClauseEvaluator
 
 LARGEST = 2**20
 
 
-def edges(judge: Judge, case: Case, name: str) -> list[tuple[int, int]]:
-    """The ends of the runs of `name` that meet the premises, each with the way inward."""
-    low, high = map(int, judge.ranges.get(name, (0, LARGEST)))
+def edges(evaluator: ClauseEvaluator, case: Case, name: str) -> list[tuple[int, int]]:
+    """Return each value of `name` at which the premises start or stop holding.
+
+    Each comes with 1 or -1, which points to the side where they hold.
+    """
+    low, high = map(int, evaluator.ranges.get(name, (0, LARGEST)))
 
     def meets(m: int) -> bool:
-        return judge.surely_meets(Case({**case.values, name: m}, case.domain))
+        return evaluator.surely_meets(Case({**case.values, name: m}, case.domain))
 
     offsets = [*range(11), *(4**k for k in range(2, 11))]
     probes = sorted({min(low + offset, high) for offset in offsets})

@@ -14,7 +14,7 @@ from shatterproof.values.errors import InputError
 
 ENGINES = ("enumeration", "scaling", "hypothesis", "z3")
 ALL_ENGINES = (*ENGINES, "corpus")
-MOST_POINTS = 64  # that a user may ask for
+MOST_POINTS = 64  # the most points that a user may ask for
 MOST_SCALED_POINTS = 2**14
 
 
@@ -26,7 +26,7 @@ class Effort:
     sampling: int  # steps
     draws: int
     z3: int  # steps
-    largest: int  # Nat, sample length and denominator that a scope grows to
+    largest: int  # the largest Nat, sample length and denominator in a scope
     largest_symbolic: int  # the same, for z3
     scaling: int = 250_000  # steps
 
@@ -67,7 +67,7 @@ class Budget:
         points: int | None = None,
         ranges: Mapping[str, Interval] | None = None,
     ) -> Budget:
-        """A budget from a user's words, checked."""
+        """Check the options that a user gave, and make a budget from them."""
         for word, kind, known in [
             (effort, "effort", tuple(EFFORTS)),
             *((engine, "engine", ALL_ENGINES) for engine in engines),

@@ -1,4 +1,4 @@
-"""Whole cases for a clause, drawn so that they meet its premises, and often only just."""
+"""Draw cases that meet a clause's premises, and often lie on their boundary."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -36,7 +36,8 @@ class CaseDrawer:
         case = self._attempt(dice)
         if not self.clause.premises:
             return case
-        # Further attempts roll dice of their own: Hypothesis's are slow, and would not shrink.
+        # Further attempts use their own generator, since Hypothesis is slow and could not shrink
+        # them.
         spare = Dice.seeded(dice.below(100**2))
         with metered(self.steps) as meter:
             for _ in range(_ATTEMPTS):
@@ -110,7 +111,7 @@ class CaseDrawer:
     def _drawn(self, v: Variable, drawer: DrawContext) -> Any:
         if (maps := self.maps.get(v.name)) is None:
             return v.range.draw(drawer)
-        # Its values are drawn while the case is judged, when Hypothesis's dice are gone.
+        # The function's values are drawn during evaluation, when Hypothesis can no longer be asked.
         later = DrawContext(Dice.seeded(drawer.dice.below(100**2)), drawer.domain, drawer.earlier)
         return maps.opened(drawer.domain, maps.values_drawn(later))
 

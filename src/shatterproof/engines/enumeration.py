@@ -9,11 +9,11 @@ from typing import Any
 
 from shatterproof.engines.budget import Budget
 from shatterproof.engines.evidence import EXHAUSTED, PROVED, Case
+from shatterproof.engines.lazy_functions import assignments, only_applied
 from shatterproof.engines.scopes import Scope, grow, smallest
 from shatterproof.engines.symmetry import ignores_names, sees_only_profile
-from shatterproof.engines.tables import fillings, only_applied
 from shatterproof.engines.tally import Finding, Tally
-from shatterproof.engines.trials import Judge, Status
+from shatterproof.engines.trials import ClauseEvaluator, Status
 from shatterproof.fast.census import census, orbits
 from shatterproof.language.statements import Clause
 from shatterproof.sorts.classes import CLASSES
@@ -49,15 +49,15 @@ def enumerate_cases(clause: Clause, budget: Budget) -> Finding:
 class _Walk:
     def __init__(self, clause: Clause, budget: Budget, meter: Meter, steps: int) -> None:
         self.clause, self.budget, self.meter = clause, budget, meter
-        self.judge = Judge(clause, budget.ranges)
-        self.limit = steps  # rises by what the arrays cost, which have their own allowance
+        self.evaluator = ClauseEvaluator(clause, budget.ranges)
+        self.limit = steps  # raised by the cost of the arrays, which have their own budget
         self.arrays = budget.effort.arrays
         self.tally, self.complete = Tally(), Tally()
-        self.kept = 0  # steps that this step of the scope may not use
-        self.pace = 20.0  # steps for a case, lately
+        self.kept = 0  # the steps that are reserved for growing the other dimensions
+        self.pace = 20.0  # the recent cost of one case, in steps
         self.listed: dict[tuple[str, int, int], _Weighted] = {}
         self.maps = only_applied(clause)
-        # Of a function that is filled in as it is asked, only the values are listed.
+        # For a lazy function we list its possible values, and not its tables.
         self.ranges = {v.name: v.range for v in budget.variables(clause)}
         self.ranges |= {name: maps.result for name, maps in self.maps.items()}
         self.gridded = frozenset(name for name, range_ in self.ranges.items() if range_.is_gridded)
@@ -82,7 +82,7 @@ class _Walk:
                 for domain in scope.domains(dimension)
             ]
         except OutOfReach as error:
-            self.tally.trouble = str(error)
+            self.tally.last_error = str(error)
             return False
         count = sum(prod(map(len, columns.values())) for _, columns in slabs)
         if count * self.pace > self.left:
@@ -107,7 +107,7 @@ class _Walk:
         dimension: str | None,
     ) -> bool:
         for case, weight in self._cases(domain, columns, scope, dimension):
-            trial = self.judge.trial(case, self.left - self.kept)
+            trial = self.evaluator.trial(case, self.left - self.kept)
             self.tally.record(case, trial, weight())
             if trial.status in (Status.FAILS, Status.OUT_OF_REACH):
                 return False
@@ -120,7 +120,7 @@ class _Walk:
         scope: Scope,
         dimension: str | None,
     ) -> Iterator[tuple[Case, Callable[[], int]]]:
-        """Each case, with the number of new cases that it stands for once it has been judged."""
+        """Yield each case, with a function that says how many new cases it stands for."""
         options = {name: [x for x, _ in columns[name]] for name in self.maps}
         listed = [[(None, 1)] if name in self.maps else column for name, column in columns.items()]
         grown = dimension if dimension in self.maps else None
@@ -131,7 +131,7 @@ class _Walk:
             if not self.maps:
                 yield Case(values, domain), partial(int, weight)
                 continue
-            for opened, taken in fillings(self.maps, options, domain or numbered(1)):
+            for opened, taken in assignments(self.maps, options, domain or numbered(1)):
                 yield Case(values | opened, domain), partial(_if_new, weight, taken, grown, old)
 
     def _added(

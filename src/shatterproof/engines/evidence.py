@@ -60,7 +60,7 @@ class Extent:
 
     @property
     def width(self) -> float:
-        """A case that is large in two ways is wider than one that is huge in one."""
+        """Return a measure that ranks a case large in two ways above one huge in one."""
         return sum(log2(1 + log2(1 + min(size, 2**20))) for _, size in self.sizes)
 
     def __str__(self) -> str:
@@ -78,8 +78,13 @@ class Extent:
 class Side:
     """A term's text and its value in a case."""
 
-    text: str
+    formula: str
     value: Any
+    name: str = ""  # the author's abbreviation for the term
+
+    @property
+    def text(self) -> str:
+        return f"{self.name} = {self.formula}" if self.name else self.formula
 
 
 @dataclass(frozen=True)
@@ -95,19 +100,19 @@ class Witness(Case):
 
 @dataclass(frozen=True)
 class BestConstant:
-    """What the cases that were tried ask of a constant. It is evidence, and never a verdict."""
+    """The bound that the cases tried put on a constant. It is evidence, and never a verdict."""
 
     name: str
     claim: str
-    value: Any  # the most demanding one that a case forced; None if no case asked anything
+    value: Any  # the strictest bound that a case gave, or None if no case gave one
     at_least: bool  # larger values pass too; otherwise smaller ones do
     witness: Case | None
     trend: Trend
     cases: int
     paths: tuple[Trend, ...] = ()  # one for each way to grow the witness
-    hopeless: Case | None = None  # a case that fails whatever the constant is
-    is_opposed: bool = False  # some cases bound the constant from the other side
-    trouble: str = ""  # why the last case without an answer had none
+    no_constant_at: Case | None = None  # a case that fails whatever the constant is
+    has_opposite_bounds: bool = False  # some cases bound the constant from the other side
+    last_error: str = ""  # why the last case without an answer had none
     widest: Extent | None = None
     is_exact: bool = True  # otherwise the value is known only between certified bounds
     variables: tuple[Variable, ...] = ()
@@ -124,29 +129,32 @@ class Evidence:
     undecided: int = 0
     skipped: int = 0  # too large to evaluate within the budget
     witness: Witness | None = None
-    example: Witness | None = None  # that proves a claim of existence
+    example: Witness | None = None  # a witness that proves a claim of existence
     undefined: tuple[Case, str] | None = None  # a case where a term has no value, and why
     tightest: Witness | None = None
     slack: float | None = None  # of the tightest case, as a share of the larger side; only shown
     covered: Scope | None = field(default=None, repr=False)
     assumes: tuple[str, ...] = ()
     is_open: bool = False  # in some case a quantifier could not be decided
-    clock: bool = False  # a clock stopped some of the work, so another run may differ
+    clock: bool = False  # a time limit stopped some of the work, so another run may differ
     widest: Extent | None = None  # of the sampled cases that held
     shrinking: Trend | None = (
-        None  # of the slack at the edge of the search, if it will soon be gone
+        None  # how the slack falls at the edge of the search, if it is about to reach 0
     )
     constants: tuple[BestConstant, ...] = ()  # of a claim with O(), Ω() or Θ()
 
     @property
     def width(self) -> tuple[bool, int, int]:
-        """To compare two findings of one kind: drawn cases go further than a grid."""
+        """Return a key that ranks findings of one kind. Drawn cases rank above a grid."""
         points = self.covered.levels.get(POINTS, 0) if self.covered else 0
         return self.covered is None and self.met > 0, points, self.cases or 0
 
 
 def combine(evidence: Sequence[Evidence]) -> str:
-    """A replayed witness beats everything; otherwise the strongest finding stands."""
+    """Return the verdict.
+
+    A replayed counterexample decides it; otherwise the strongest finding does.
+    """
     faults = [e.witness or e.undefined[0] for e in evidence if e.witness or e.undefined]  # type: ignore[index]
     for e in evidence:
         for case in faults:

@@ -10,7 +10,7 @@ from shatterproof.sorts import Variable
 
 
 def negation(clause: Clause) -> Clause | None:
-    """That nothing has the property, if the clause says just that something has it."""
+    """Return the negation of a purely existential clause, and None for any other clause."""
     variables: list[Variable] = []
     wanted, body = [], clause.conclusion
     while not clause.variables and (opened := quantified("any", body, variables)):

@@ -47,7 +47,10 @@ def is_comparison(term: Term) -> bool:
 
 
 def isolated(comparison: Term, name: str, interpreter: Interpreter) -> Boundary | None:
-    """Code for the boundary, which raises Undefined where there is none."""
+    """Return code that solves the comparison for the variable, or None if it cannot be solved.
+
+    The code raises Undefined in a case that has no solution.
+    """
     if not (isinstance(comparison, App) and is_comparison(comparison)):
         return None
     if (side := _only_place(comparison, name)) is None:

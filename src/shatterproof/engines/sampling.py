@@ -9,16 +9,17 @@ from typing import Any
 from shatterproof.engines.budget import Budget
 from shatterproof.engines.drawing import CaseDrawer
 from shatterproof.engines.evidence import Case
-from shatterproof.engines.tables import finished
+from shatterproof.engines.lazy_functions import finished
 from shatterproof.engines.tally import Finding, Tally, slack
-from shatterproof.engines.trials import Judge, Status, Trial
+from shatterproof.engines.trials import ClauseEvaluator, Status, Trial
 from shatterproof.language.statements import Clause
 from shatterproof.shapes.dice import Dice
 from shatterproof.strategies import rolling
 from shatterproof.values.errors import OutOfReach
+from shatterproof.values.wording import counted
 from shatterproof.values.work import Meter, announce, metered
 
-_CASE_SHARE = 12  # no one case may take more than this share of the steps
+_CASE_SHARE = 12  # one case may take at most the steps divided by this
 _SHRINK_TRIALS = 200
 _CLIMBS_PER_DRAW = 8
 _PATIENCE = 6  # steps without progress before a climb starts afresh
@@ -35,18 +36,18 @@ class _Fails(Exception):
 class _Sampler:
     def __init__(self, clause: Clause, budget: Budget, meter: Meter) -> None:
         self.budget, self.meter, self.share = budget, meter, meter.limit // _CASE_SHARE
-        self.judge, self.tally = Judge(clause, budget.ranges), Tally()
-        self.drawer = CaseDrawer(self.judge, budget.points, self.share // 2)
+        self.evaluator, self.tally = ClauseEvaluator(clause, budget.ranges), Tally()
+        self.drawer = CaseDrawer(self.evaluator, budget.points, self.share // 2)
         self.largest: dict[str, int] = {}
         self.seen: dict[Any, Trial] = {}
 
     def visit(self, case: Case) -> Trial:
-        """Judge a case. One that comes up again is not counted again."""
+        """Evaluate a case. A case that comes up again is not counted again."""
         n = len(case.domain or ())
-        filled = self.judge.trial(case, self.share) if self.drawer.maps else None
+        filled = self.evaluator.trial(case, self.share) if self.drawer.maps else None
         key = (n, *finished(case).values.values())
         if key not in self.seen:
-            trial = self.seen[key] = filled or self.judge.trial(case, self.share)
+            trial = self.seen[key] = filled or self.evaluator.trial(case, self.share)
             self.tally.record(finished(case), trial)
             if trial.status is Status.HOLDS:
                 self.tally.widen(case, self.drawer.naturals)
@@ -82,7 +83,7 @@ class _Sampler:
     @property
     def scope(self) -> str:
         sizes = [
-            f"{name} up to {size}" if name else f"up to {size} point{'s' * (size > 1)}"
+            f"{name} up to {size}" if name else f"up to {counted(size, 'point')}"
             for name, size in self.largest.items()
             if size
         ]
@@ -101,7 +102,7 @@ def _sample(
 
 
 def corpus(clause: Clause, budget: Budget) -> Finding:
-    """The same shapes from a plain seeded generator: no version of Hypothesis can change them."""
+    """Draw from a plain seeded generator, so that no version of Hypothesis changes the cases."""
     return _sample("corpus", clause, budget, lambda sampler: None)
 
 
@@ -122,7 +123,7 @@ def _run_hypothesis(sampler: _Sampler) -> None:
             raise _Done
         return sampler.drawer.around(dice, chosen) if chosen else sampler.drawer.draw(dice)
 
-    cases, names = rolling(draw, 0), {v.name for v in sampler.judge.clause.variables}
+    cases, names = rolling(draw, 0), {v.name for v in sampler.evaluator.clause.variables}
     if own := {name: s for name, s in sampler.budget.strategies.items() if name in names}:
         chosen = strategies.fixed_dictionaries(own)
         cases = chosen.flatmap(lambda values: rolling(partial(draw, chosen=values), 0))

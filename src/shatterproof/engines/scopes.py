@@ -11,7 +11,7 @@ from shatterproof.language.statements import Clause
 from shatterproof.sorts import Variable
 from shatterproof.values.domain import Domain, numbered
 
-POINTS = "<points>"  # the dimension that is no variable's
+POINTS = "<points>"  # this key stands for the number of points in the domain
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Scope:
 
     @property
     def is_whole(self) -> bool:
-        """Whether it is every case there is."""
+        """Return whether the scope holds every possible case."""
         is_bounded = any(v.range.bound(v.name, None) for v in self.variables if not self.levels)
         return not (self.levels or self.gridded or is_bounded) and self.fixed is None
 

@@ -11,7 +11,7 @@ from shatterproof.engines.evidence import PROVED, UNKNOWN, Case, Evidence
 from shatterproof.engines.existence import negation, of_negation
 from shatterproof.engines.shrinking import shrink
 from shatterproof.engines.tally import Finding
-from shatterproof.engines.trials import Judge
+from shatterproof.engines.trials import ClauseEvaluator
 from shatterproof.engines.witnesses import describe, replay, replay_large
 from shatterproof.language.statements import Clause
 from shatterproof.values.work import announce, citations
@@ -32,7 +32,10 @@ def _engine(name: str) -> Callable[[Clause, Budget], Finding]:
 
 
 def search(clause: Clause, budget: Budget, *, smallest: bool = True) -> tuple[Evidence, ...]:
-    """Each engine's evidence, up to the first witness. `smallest` spends a little more on that."""
+    """Return each engine's evidence, up to the first counterexample.
+
+    With `smallest`, a little more is spent on making that counterexample small.
+    """
     return tuple(searching(clause, budget, smallest=smallest))
 
 
@@ -63,14 +66,14 @@ def assuming(clause: Clause, find: Callable[[], Evidence]) -> Evidence:
 
 def _of_trends(clause: Clause, budget: Budget) -> Evidence:
     """No finite set of cases decides a claim with O(), but they show how its constant behaves."""
-    from shatterproof.engines.constants import best_constant
+    from shatterproof.engines.scaling.constants import best_constant
 
     found = tuple(
         best_constant(explicit, name, budget, is_asymptotic=True)
         for explicit, name in with_constants(clause)
     )
     cases = sum(each.cases for each in found)
-    scope = f"the constant was measured on {cases:,} cases, and no number of cases decides a rate"
+    scope = f"the constant was measured on {cases:,} cases, which cannot decide an asymptotic claim"
     return Evidence("scaling", UNKNOWN, scope, cases, cases, constants=found)
 
 
@@ -91,9 +94,9 @@ def _run(name: str, clause: Clause, budget: Budget, *, smallest: bool) -> Eviden
 
 def _smallest(clause: Clause, budget: Budget, case: Case) -> Case:
     """Shrink the case, then look again, briefly, on fewer points and then at smaller Nats."""
-    judge, steps = Judge(clause, budget.ranges), budget.effort.sampling
+    evaluator, steps = ClauseEvaluator(clause, budget.ranges), budget.effort.sampling
     engines = [name for name in budget.engines if name in ("enumeration", "z3")]
-    case, improved = shrink(judge, case, steps), True
+    case, improved = shrink(evaluator, case, steps), True
     while improved:
         attempts = (
             _engine(name)(clause, tighter).failure
@@ -101,7 +104,7 @@ def _smallest(clause: Clause, budget: Budget, case: Case) -> Case:
             for name in engines
         )
         smaller = next(filter(None, attempts), None)
-        case, improved = (shrink(judge, smaller, steps), True) if smaller else (case, False)
+        case, improved = (shrink(evaluator, smaller, steps), True) if smaller else (case, False)
     return case
 
 

@@ -3,23 +3,23 @@
 from collections.abc import Iterator
 
 from shatterproof.engines.evidence import Case
-from shatterproof.engines.trials import Judge, Status
+from shatterproof.engines.trials import ClauseEvaluator, Status
 from shatterproof.sorts import Variable
 from shatterproof.values.domain import numbered
 from shatterproof.values.spelling import Listing
 from shatterproof.values.work import metered
 
 
-def shrink(judge: Judge, case: Case, steps: int) -> Case:
+def shrink(evaluator: ClauseEvaluator, case: Case, steps: int) -> Case:
     """Take the first neighbour that still fails, again and again."""
-    variables, fixed = judge.clause.variables, judge.clause.fixed_domain is not None
+    variables, fixed = evaluator.clause.variables, evaluator.clause.fixed_domain is not None
     with metered(steps) as meter:
         while True:
             for smaller in neighbours(case, variables, fixed=fixed):
                 if meter.left < steps // 10:
                     return case
                 valid = all(v.range.contains(smaller.values[v.name]) for v in variables)
-                if valid and judge.trial(smaller, steps // 12).status is Status.FAILS:
+                if valid and evaluator.trial(smaller, steps // 12).status is Status.FAILS:
                     case = smaller
                     break
             else:

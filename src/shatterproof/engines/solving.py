@@ -20,7 +20,7 @@ from shatterproof.engines.evidence import (
 )
 from shatterproof.engines.scopes import POINTS, Scope, grow, smallest
 from shatterproof.engines.tally import Finding
-from shatterproof.engines.trials import Judge, Status
+from shatterproof.engines.trials import ClauseEvaluator, Status
 from shatterproof.language.statements import Clause
 from shatterproof.smt import formulas as sym
 from shatterproof.smt import models
@@ -37,7 +37,7 @@ from shatterproof.vocabulary import interpreter
 
 @dataclass(frozen=True)
 class _Instance:
-    """The clause at one unknown for each variable: when it applies, fails, and is undefined."""
+    """Formulas for when the clause applies, fails and is undefined, over unknown values."""
 
     unknowns: dict[str, Unknown]
     applies: Any
@@ -66,33 +66,35 @@ class _Search:
         self.clause, self.budget = clause, budget
         self.solver, self.encoder = Solver(), Encoder(interpreter())
         self.codes = [self.encoder.prepare(term) for term in clause.terms]
-        self.judge = Judge(clause, budget.ranges)
+        self.evaluator = ClauseEvaluator(clause, budget.ranges)
         self.unknowns: dict[tuple[str, int, int], list[Unknown]] = {}
         self.variables = budget.variables(clause)
         self.failure: Case | None = None
         self.undefined: tuple[Case, str] | None = None
         self.met = False  # a case that meets the premises has been replayed
         self.maybe_met = self.gave_up = self.clock = False
-        self.trouble = ""
+        self.last_error = ""
 
     def evidence(self, covered: Scope | None) -> Evidence:
-        outcome, words = UNKNOWN, self.trouble
+        outcome, words = UNKNOWN, self.last_error
         if self.failure:
             outcome, words = REFUTED, "a model, replayed exactly"
         elif self.undefined:
             words = self.undefined[1]
         elif covered and self.met and covered.levels.get(POINTS) == 1 < self.budget.points:
-            words = f"covered no more than {covered}"  # too little to outrank drawn cases
+            words = f"covered no more than {covered}"  # too few cases to rank above sampling
         elif covered and self.met:
             outcome, words = PROVED if covered.is_whole else EXHAUSTED, str(covered)
         elif covered and not self.maybe_met:
             outcome, words = VACUOUS, str(covered)
         elif covered:
             words = f"no counterexample for {covered}, but the premises may never hold there"
+        if self.clock and outcome == EXHAUSTED:
+            words += f" (larger sizes were {CLOCK})"
         return Evidence(
             "z3",
             outcome,
-            words + f" (larger sizes were {CLOCK})" * (self.clock and outcome == EXHAUSTED),
+            words,
             met=int(self.met or bool(self.failure)),
             undefined=self.undefined,
             covered=covered,
@@ -107,9 +109,9 @@ class _Search:
             with metered(steps_left() // 2 if dimension and len(scope.levels) > 1 else None):
                 covered = all(self._decide(*cell) for cell in self._cells(scope, dimension))
         except Unsupported as error:
-            self.trouble, covered = f"not run: there is no encoding for {error}", False
+            self.last_error, covered = f"not run: there is no encoding for {error}", False
         except (OutOfReach, Undecided, InputError) as error:  # maybe in a branch never taken
-            self.trouble, covered = str(error), False
+            self.last_error, covered = str(error), False
         if covered:
             announce(f"z3 has covered {scope}")
         else:
@@ -145,7 +147,7 @@ class _Search:
         def ask(formula: str, wanted: tuple[Status, ...]) -> SolverAnswer:
             def replay(model: Model) -> Any:
                 for case in self._cases(model, instances, domain):
-                    if (trial := self.judge.trial(case)).status in wanted:
+                    if (trial := self.evaluator.trial(case)).status in wanted:
                         return case, trial
                 return None
 
@@ -164,14 +166,14 @@ class _Search:
                 self.undefined = answer.found[0], answer.found[1].reason
                 return True  # a counterexample is still worth looking for
         if answer.status == "unknown":
-            self.trouble, self.gave_up = answer.reason, True
+            self.last_error, self.gave_up = answer.reason, True
         if answer.status == "unsat" and not self.met:
             status = ask("applies", (Status.HOLDS,)).status
             self.met, self.maybe_met = status == "sat", self.maybe_met or status != "unsat"
         return answer.status == "unsat"
 
     def _unknowns(self, v: Variable, domain: Domain | None, size: int) -> list[Unknown]:
-        """The same ones each time, so that their terms are built once."""
+        """Return the same unknowns each time, so that their terms are built once."""
         key = v.name, len(domain or ()), size
         if key not in self.unknowns:
             self.unknowns[key] = v.range.unknowns(domain or numbered(1), size)
@@ -180,7 +182,7 @@ class _Search:
     def _instance(self, unknowns: dict[str, Unknown], domain: Domain | None) -> _Instance:
         env = {name: u.value for name, u in unknowns.items()} | {SHARED_DOMAIN: domain}
         applies, faults = True, []
-        # As in `Judge.meets`, a false premise excuses an undefined one.
+        # As in `ClauseEvaluator.meets`, a false premise excuses an undefined one.
         for code in self.codes[:-1]:
             holds, fault = self.encoder.observe(lambda: code(env), False)  # noqa: B023
             applies = sym.both(applies, sym.some((holds, fault)))

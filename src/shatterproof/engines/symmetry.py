@@ -1,4 +1,4 @@
-"""Which cases a clause cannot tell apart. In doubt, each test says that it can."""
+"""Find which cases a clause cannot tell apart. When in doubt, each test assumes that it can."""
 
 from collections.abc import Callable
 
@@ -14,7 +14,7 @@ from shatterproof.vocabulary.shattering import growth, shattered_count, vc
 _Open = frozenset[Definition]  # the definitions being read, so that recursion ends
 
 _PROFILE = {LEN, size, points, vc, growth, shattered_count}
-_BLIND = {LEN, DOMAIN, size, points, subsets, samples}
+_NAME_INDEPENDENT = {LEN, DOMAIN, size, points, subsets, samples}
 _BUILDERS = {*LITERALS.values(), *CONVERSIONS.values()}
 
 
@@ -49,16 +49,16 @@ def used_only_by(clause: Clause, name: str, allows: Callable[[App, int], bool]) 
 
 def ignores_names(clause: Clause) -> bool:
     """Whether permuting the points, in all variables at once, leaves the clause's truth alone."""
-    return all(_anonymous(term, frozenset()) for term in clause.terms)
+    return all(_is_permutation_invariant(term, frozenset()) for term in clause.terms)
 
 
 def _has_points(sort: Sort) -> bool:
     return (sort.kind == "Point" and sort.domain != "") or any(map(_has_points, sort.parts))
 
 
-def _anonymous(term: Term, reading: _Open) -> bool:
-    """No point is named, ordered, counted with, or looked up by position."""
-    if not all(_anonymous(child, reading) for child in term.children):
+def _is_permutation_invariant(term: Term, reading: _Open) -> bool:
+    """Return whether the term never names, orders or adds points, or finds one by position."""
+    if not all(_is_permutation_invariant(child, reading) for child in term.children):
         return False
     pointed = [_has_points(child.sort) for child in term.children]
     match term:
@@ -67,21 +67,25 @@ def _anonymous(term: Term, reading: _Open) -> bool:
         case Call(definition=d):
             if not any(pointed):  # a function of numbers, if no structure comes out of it
                 return d.name == RANGE.name or not term.sort.parts
-            if d in _BLIND:
+            if d in _NAME_INDEPENDENT:
                 return d is samples or all(pointed)
             if d in _BUILDERS:
                 return all(pointed) and _is_given_its_domain(term)
             expected = [_has_points(p.sort) for p in d.parameters]
             if pointed != expected or d.body is None:
                 return False
-            return d in reading or _anonymous(d.body, reading | {d})
+            return d in reading or _is_permutation_invariant(d.body, reading | {d})
         case App():
             return term.operator.ignores_names(term, pointed)
     return True
 
 
 def _is_given_its_domain(literal: Call) -> bool:
-    """Otherwise it lives on 1..n for the largest n that it mentions, and so reads names."""
+    """Return whether a literal is given its domain.
+
+    Without one its domain is 1..n for the largest point n that it mentions, which depends on the
+    points' names.
+    """
     content, *home = literal.args
     if not home:
         return content.sort.has_domain or content.sort.mentions("Function")

@@ -15,8 +15,8 @@ from shatterproof.engines.evidence import (
     Evidence,
     Extent,
 )
+from shatterproof.engines.lazy_functions import finished
 from shatterproof.engines.scopes import Scope
-from shatterproof.engines.tables import finished
 from shatterproof.engines.trials import Status, Trial
 
 
@@ -41,12 +41,12 @@ class Tally:
     undefined: tuple[Case, str] | None = None
     tightest: tuple[float, Case] | None = None
     open: tuple[Case, str] | None = None  # the first case with a quantifier that is undecided
-    trouble: str = ""  # why the last case without an answer had none
+    last_error: str = ""  # why the last case without an answer had none
     widest: Extent | None = None
 
     def record(self, case: Case, trial: Trial, weight: int = 1) -> None:
         """Count a case, which stands for `weight` cases that the clause cannot tell apart."""
-        self.trouble = trial.reason or self.trouble
+        self.last_error = trial.reason or self.last_error
         if trial.status is Status.OUT_OF_REACH:
             self.skipped += weight
             return
@@ -59,7 +59,8 @@ class Tally:
             self.undefined = self.undefined or (case, trial.reason)
         elif trial.status is not Status.UNMET:
             self.met += weight
-            self.nontrivial += weight * (not trial.trivial)
+            if not trial.trivial:
+                self.nontrivial += weight
             if trial.status is Status.FAILS:
                 self.failure = case
             elif (gap := slack(trial)) is not None and (
@@ -94,7 +95,7 @@ class Finding:
         gap, tightest = tally.tightest or (None, None)
         outcome = tally.outcome(covered)
         if outcome == UNKNOWN and not tally.met:
-            scope = tally.trouble or scope
+            scope = tally.last_error or scope
         if outcome == UNKNOWN and tally.open:
             case, reason = tally.open
             scope = f"at {finished(case)}, {reason}" if case.values else reason

@@ -61,7 +61,7 @@ def trend(along: str, curve: Sequence[tuple[float, float]], edge: str = "") -> T
 
 
 def _gains(logs: Sequence[float], stride: int) -> tuple[float, float]:
-    """What the last two strides added, as shares of the last value."""
+    """Return what each of the last two strides added, as a share of the last value."""
     a, b, c = (exp(min(logs[-1 - k * stride] - logs[-1], 50)) for k in (2, 1, 0))
     return b - a, c - b
 

@@ -61,7 +61,7 @@ def inequality(term: Term) -> tuple[Term, Term] | None:
     return None
 
 
-class Judge:
+class ClauseEvaluator:
     def __init__(
         self,
         clause: Clause,
@@ -93,15 +93,15 @@ class Judge:
             if name in case.values and not low <= case.values[name] <= high:
                 return False
         env = {**case.values, SHARED_DOMAIN: case.domain}
-        trouble = None
+        last_error = None
         for premise in self._premises:
             try:
                 if not premise(env):
                     return False
             except (Undefined, Undecided) as error:
-                trouble = trouble or error
-        if trouble:
-            raise trouble
+                last_error = last_error or error
+        if last_error:
+            raise last_error
         return True
 
     def surely_meets(self, case: Case) -> bool:

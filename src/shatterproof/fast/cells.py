@@ -11,7 +11,7 @@ ON, REDUCE = "the search for a shattered set", "the number of points or of hypot
 
 
 def splitters(cell: int, points: list[int], r: int) -> list[int]:
-    """The points that could be among r which the hypotheses of the cell shatter."""
+    """Return the points that could belong to a set of r points that the cell shatters."""
     if r == 1:
         return [x for x in points if 0 != cell & x != cell]
     least = 1 << (r - 1)

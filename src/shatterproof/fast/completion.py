@@ -36,7 +36,7 @@ def completion(cells: Iterable[int], points: list[int], r: int) -> list[int] | N
 
 
 def _suits_sieve(cells: Sequence[int], points: Sequence[int], r: int) -> bool:
-    """Whether the search below is bushy, as it is when every point about halves every cell."""
+    """Return whether the search will branch widely, as when every point halves every cell."""
     size = cells[0].bit_count()
     return (
         r >= 4

@@ -53,7 +53,7 @@ class Excess:
 
     @property
     def spare(self) -> int:
-        """The draws that are left once every point has its floor."""
+        """Return the draws that remain once every point has the floor of its expected count."""
         return sum(group.size * group.remainder for group in self.groups) // self.total
 
     def _shares(self, group: Group, surplus: int, deficit: int) -> Iterator[tuple[int, int, int]]:

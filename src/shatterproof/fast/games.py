@@ -64,7 +64,11 @@ def solve(
 
 
 class _Replies(Generic[Strategy]):
-    """Finds columns. Prices swing widely, so it first replies to weights near the hardest yet."""
+    """Finds the next column for the simplex method.
+
+    The prices change a lot from one pivot to the next. So it first asks for a best reply to weights
+    near the hardest ones so far.
+    """
 
     def __init__(self, n: int, best_reply: BestReply[Strategy]) -> None:
         self.best_reply = best_reply

@@ -1,6 +1,5 @@
 """How often the histogram of m draws is far from its distribution in total variation."""
 
-from collections.abc import Callable
 from math import factorial, perm, prod
 from operator import mul
 
@@ -14,10 +13,8 @@ from shatterproof.fast.arithmetic import (
 )
 from shatterproof.fast.excess import Excess, Group
 from shatterproof.fast.tallies import binomial_row
-from shatterproof.values import numbers
-from shatterproof.values.errors import Undefined
 from shatterproof.values.structures import Dist
-from shatterproof.values.work import announce, metered, spend
+from shatterproof.values.work import announce, spend
 
 _ON, _REDUCE = "the histogram's failure probability", "m or the number of different masses"
 
@@ -95,38 +92,3 @@ def _charge(excess: Excess, m: int) -> None:
     )
     reserve(size * (2 * n + 20) // 8, _ON, _REDUCE)
     spend(steps, _ON, _REDUCE)
-
-
-def histogram_sample_sizes(D: Dist, eps: Ratio, delta: Ratio) -> tuple[int, int]:
-    """The first m that fails with probability at most delta, and the least from which all do.
-
-    Failure is not monotone in m, so each m is tried, up to where Hoeffding's inequality takes over.
-    """
-    if delta >= 1 or (delta >= 0 and _never_fails(D, eps)):
-        return 1, 1
-    if eps <= 0 or delta <= 0:
-        raise Undefined("no sample size is enough unless eps and delta are above 0")
-    with metered():
-        n = sum(1 for w in D.weights if w)
-        union = numbers.subtract(numbers.multiply(n, numbers.ln(2)), numbers.ln(delta))
-        enough = numbers.ceil(numbers.divide(union, 2 * eps * eps))
-        passes = _test(D, eps, delta, enough)
-        first = next((m for m in range(1, enough) if passes(m)), enough)
-        last_failure = next((m for m in range(enough - 1, first, -1) if not passes(m)), first - 1)
-        return first, last_failure + 1
-
-
-def _test(D: Dist, eps: Ratio, delta: Ratio, enough: int) -> Callable[[int], bool]:
-    """Whether an m passes: in floats where their error bound settles it, and else exactly."""
-    from shatterproof.fast import histogram_floats
-
-    steps = enough * histogram_floats.steps(Excess.of(D, enough // 2 + 1, eps))
-    spend(steps, "the scan for the histogram's sample size", "1/eps or the number of points")
-
-    def passes(m: int) -> bool:
-        if m % 16 == 0:
-            announce(f"trying m = {m:,}; every m from {enough:,} passes")
-        low, high = histogram_floats.failure_between(Excess.of(D, m, eps), m)
-        return high <= delta or (low <= delta and histogram_failure(D, m, eps) <= delta)
-
-    return passes

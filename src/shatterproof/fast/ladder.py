@@ -1,7 +1,8 @@
-"""Ever larger shattered sets, in one pass over the points.
+"""Find ever larger shattered sets, in one pass over the points.
 
-A further point raises the VC dimension by at most 1, and then lies in the new shattered set. So
-admit the points one by one, the most even first, and ask of each only that one question.
+One more point raises the VC dimension by at most 1, and if it does, it lies in the new shattered
+set. So we add the points one by one, those with the most evenly split labels first. For each we ask
+only whether it lies in a larger shattered set.
 """
 
 from collections import defaultdict

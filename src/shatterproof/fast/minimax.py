@@ -139,7 +139,7 @@ class _Solver:
         )
 
     def _options(self, space: int, inside: list[int]) -> dict[Vector, int]:
-        """The losses that the targets of a version space can be dealt, each with an output."""
+        """Return the possible losses of a version space's targets, each with its output."""
         targets, loss = [self.game.targets[j] for j in inside], self.game.loss
         outputs = self.game.points.sensible_outputs(space, targets[0])
         return {tuple([loss[g ^ t] for t in targets]): g for g in outputs}
@@ -169,7 +169,8 @@ class _Solver:
         for ways, inside, options, ties in zip(
             self.game.spaces.values(), self.inside, self.options, self._bayes(prior), strict=True
         ):
-            losses = min(ties, key=sum)  # be fair also to the targets that the prior ignores
+            # Prefer low losses on the targets that the prior ignores too.
+            losses = min(ties, key=sum)
             outputs.append(options[losses])
             for j, loss in zip(inside, losses, strict=True):
                 risks[j] += ways * loss

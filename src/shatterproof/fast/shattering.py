@@ -169,6 +169,6 @@ def _most_traces(H: Class, subsets: Iterator[tuple[Point, ...]], ceiling: int) -
 
 
 def _afford(steps: int, on: str, reduce: str) -> None:
-    """Refuse now a search that could not be finished. One that can be pays as it goes."""
+    """Refuse a search now if it could not finish. Otherwise it is charged as it runs."""
     if steps > steps_left():
         spend(steps, on, reduce)

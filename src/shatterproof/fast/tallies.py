@@ -64,9 +64,9 @@ class Tallies:
 
 @dataclass(frozen=True)
 class Score:
-    """The largest product of the tally with one of `rows`, less the largest with one of `rivals`.
+    """The largest product of the tally with one of `rows`, minus the largest with one of `rivals`.
 
-    With a threshold, the score is instead 1 if that lead exceeds it, and 0 if not.
+    With a threshold, the score is instead 1 if that difference exceeds it, and 0 if not.
     """
 
     rows: Sequence[Vector]

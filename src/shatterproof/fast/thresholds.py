@@ -17,14 +17,17 @@ def threshold_failure(D: Dist, theta: int, m: int, eps: int | Fraction) -> Numbe
         raise InputError("thresholds need points that are numbered")
     spend(30 + 5 * n * n)
 
+    def weight_up_to(t: int) -> int:
+        return sum([w for x, w in weights.items() if x <= t])
+
     def probability_of_missing(weight: int) -> fmpq:
         check_power(Fraction(D.total - weight, D.total), m)
         return fmpq(D.total - weight, D.total) ** m
 
     # Each threshold is wrong on a run of points beside theta, and the runs on one side are nested.
     # So only the lightest run with a mass above eps matters on each side.
-    target, *others = (sum([w for x, w in weights.items() if x <= t]) for t in (theta, *range(n + 1)))
-    errors = [abs(weight - target) for weight in others]
+    target = weight_up_to(theta)
+    errors = [abs(weight_up_to(t) - target) for t in range(n + 1)]
     allowed = eps.numerator * D.total // eps.denominator
     sides = errors[: max(theta, 0)], errors[max(theta, 0) :]
     strips = [min(bad) for side in sides if (bad := [w for w in side if w > allowed])]

@@ -19,7 +19,7 @@ ON, REDUCE = "a sum over all labelled samples", "the number of points or of targ
 
 @dataclass(frozen=True)
 class Disputed:
-    """The points of positive mass on which the targets differ. Nothing else can cost a learner."""
+    """The points of positive mass on which the targets differ. A learner can err only there."""
 
     positions: list[int]
     columns: list[int]  # the targets that hold each
@@ -81,7 +81,7 @@ class Disputed:
         return ways
 
     def sensible_outputs(self, space: int, target: int) -> list[int]:
-        """The labellings that follow a version space, which holds `target`, where it is agreed."""
+        """Return the labellings that match a version space wherever its targets all agree."""
         outputs = [target]
         for i, x in enumerate(self.columns):
             if 0 != space & x != space:

@@ -69,7 +69,7 @@ def exact_sides(text: str) -> list[str]:
 
 
 def _pieces(line: str, names: Sequence[str]) -> Iterator[str]:
-    """Without Markdown's marks for code and maths, and with `d = 2, A = {1}` as two."""
+    """Strip Markdown's code and maths marks, and split a line such as `d = 2, A = {1}` in two."""
     line, start = re.sub(r"[`$]|(?<!\\)\\[][()]", "", line), 0
     either = "|".join(map(re.escape, names))
     for found in re.finditer(rf"[,;=] *+(?=({either}) *+=)", line, re.IGNORECASE):

@@ -15,8 +15,11 @@ from typing import Any
 
 from shatterproof import files
 from shatterproof.files.text import read_text
-from shatterproof.grading import figures, lateness, schema
-from shatterproof.grading.escapes import refuse_latex
+from shatterproof.grading import lateness
+from shatterproof.grading.assignment_file import figures, schema
+from shatterproof.grading.assignment_file.escapes import refuse_latex
+from shatterproof.grading.assignment_file.settings import Settings, check_version
+from shatterproof.grading.evaluation.variants import EVERYONE, draw, folded, signed
 from shatterproof.grading.kinds.asymptotic import Asymptotic
 from shatterproof.grading.kinds.bound import Bound
 from shatterproof.grading.kinds.choice import Choice, TrueOrFalseInWords
@@ -29,8 +32,6 @@ from shatterproof.grading.kinds.properties import PropertyTested
 from shatterproof.grading.kinds.question import PART_OF, PROSE, STEM, Question
 from shatterproof.grading.kinds.shattering import ShatteringFormula, ShatteringProgram
 from shatterproof.grading.marks import NONE
-from shatterproof.grading.settings import Settings, check_version
-from shatterproof.grading.variants import EVERYONE, draw, folded, signed
 from shatterproof.syntax.conventions import NO_CONVENTIONS
 from shatterproof.syntax.source import suggest
 from shatterproof.values.errors import InputError
@@ -76,7 +77,7 @@ class Paper:
         return next(question for question in self.questions if question.id == id)
 
     def handed_out(self) -> dict[str, Any]:
-        """An assignment again, with every choice made and without solutions or secret."""
+        """Return this paper in the assignment file's format, without solutions or the secret."""
         questions = [question.handed_out() for question in self.questions]
         top: dict[str, Any] = {
             "version": VERSION,
@@ -139,7 +140,7 @@ class Assignment:
         steps = table.whole("steps", self.settings.whole("steps", _STEPS))
         conventions = NO_CONVENTIONS
         for settings in (self.settings, table):
-            with settings.blaming("conventions"):
+            with settings.naming_key("conventions"):
                 conventions = conventions.updated(settings.text("conventions", ""))
         whole = table.text(PART_OF, id)  # the parts of a question share the values drawn
         variant = draw(table.table("let", {}), steps, conventions, self.secret, whole, student)
@@ -167,7 +168,7 @@ def _kind(table: Settings) -> type[Question]:
 
 
 def _parts(table: Settings) -> list[dict[str, Any]]:
-    """A question as one table for each of its parts, which is then a question in its own right."""
+    """Split a question into one table for each part. Each part is then a question of its own."""
     if "part" not in table:
         return [dict(table.entries)]
     shared = ("conventions", "steps", "allow")
@@ -251,11 +252,11 @@ def _versioned(entries: dict[str, Any], path: Path) -> Settings:
 
 
 def _read_files(table: Settings, folder: Path) -> None:
-    """Put in the place of each { file = ... } what the file holds."""
+    """Replace each { file = ... } with the content of that file."""
     entries: Any = table.entries
     is_text = entries.get("kind") == "proof" or "function" in entries
     if is_text and isinstance(entries.get("solution"), dict):
-        with table.blaming("solution"):
+        with table.naming_key("solution"):
             entries["solution"] = read_text(
                 folder / table.table("solution").checked(schema.FILE).text("file")
             )
@@ -264,7 +265,7 @@ def _read_files(table: Settings, folder: Path) -> None:
         if isinstance(entry, dict) and "file" in entry:
             named = let.table(name).only(("file", "kind", "layout"))
             kind, layout = (named.text(key, "") or None for key in ("kind", "layout"))
-            with let.blaming(name):
+            with let.naming_key(name):
                 reading = files.read(folder / named.text("file"), kind, layout=layout)
             entries["let"][name] = spell(reading.value)
 

@@ -7,13 +7,14 @@ answer that only repeats the question.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from shatterproof.grading import figures, sheets
+from shatterproof.grading import sheets
 from shatterproof.grading.answers import Answer
 from shatterproof.grading.assignment import Assignment, Paper
+from shatterproof.grading.assignment_file import figures
+from shatterproof.grading.assignment_file.settings import Settings
 from shatterproof.grading.isolation.sandbox import Sandbox
 from shatterproof.grading.kinds.question import PROSE, Question
-from shatterproof.grading.marks import BLANK, RIGHT, counted, figure, shorten
-from shatterproof.grading.settings import Settings
+from shatterproof.grading.marks import AUTHORS_FAULT, BLANK, RIGHT, counted, figure, shorten
 from shatterproof.values.errors import ShatterproofError
 from shatterproof.values.work import announce, listening
 
@@ -79,5 +80,5 @@ def _faults(question: Question, paper: Paper, sandbox: Sandbox) -> Iterator[str]
     for mistake in question.settings.tables("mistakes"):
         answer = Answer(f"{question.names[0]} = {', '.join(mistake.texts('answer', None))}")
         mark = question.mark(answer, sandbox)[0]
-        if mark.status == RIGHT or "the assignment is at fault" in mark.reason:
+        if mark.status == RIGHT or AUTHORS_FAULT in mark.reason:
             yield f"the mistake `{answer.block}` is not marked wrong: {mark.reason}"

@@ -9,7 +9,7 @@ from shatterproof.files.writing import write_whole
 from shatterproof.grading.assignment import Paper
 from shatterproof.grading.marks import PENDING, Mark
 from shatterproof.grading.platforms import gradebooks, tables
-from shatterproof.grading.platforms.enrolment import Seat
+from shatterproof.grading.platforms.enrolment import Enrolment
 from shatterproof.grading.platforms.rosters import Student, file_name
 from shatterproof.grading.records import (
     adjustments,
@@ -22,7 +22,7 @@ from shatterproof.grading.records import (
 )
 from shatterproof.grading.records.adjustments import Adjustment
 from shatterproof.grading.records.decisions import Decisions, decisions_on, with_own_keys
-from shatterproof.grading.records.folder import Records, opened
+from shatterproof.grading.records.folder import OutputFolder, opened
 from shatterproof.grading.records.results import NOTHING_SUBMITTED, GradeRow, StudentResult
 from shatterproof.grading.records.review import Review
 from shatterproof.grading.records.totals import adjusted
@@ -54,14 +54,16 @@ class Graded:
         return len({mark.key for result in waiting for mark in result.marks if mark.pending})
 
 
-def grade(marker: Marker, everyone: Sequence[Seat], to: Destination, processes: int) -> Graded:
+def grade(marker: Marker, everyone: Sequence[Enrolment], to: Destination, processes: int) -> Graded:
     assignment, paper = marker.assignment, marker.assignment.paper()
     with opened(to.folder) as folder:
         earlier = _take_over(folder, everyone, to)
         kept = regrades.left_out(earlier, everyone)
-        seats = [seat for seat in everyone if seat.student.id not in kept]
+        enrolments = [enrolment for enrolment in everyone if enrolment.student.id not in kept]
         _adjustments(folder, paper, everyone, kept)  # a bad row stops the run before the marking
-        checked, resumed = _check(marker, seats, merging.read(folder).review, folder, processes)
+        checked, resumed = _check(
+            marker, enrolments, merging.read(folder).review, folder, processes
+        )
 
         # Both files are read again, as someone may have been typing meanwhile.
         announce("writing the results")
@@ -70,13 +72,13 @@ def grade(marker: Marker, everyone: Sequence[Seat], to: Destination, processes: 
         final = [
             adjusted(
                 replace(result, marks=list(map(decisions.applied, result.marks))),
-                granted.get(result.seat.student.id, ()),
+                granted.get(result.enrolment.student.id, ()),
             )
             for result in checked
         ]
         rows = [*map(results.row_of, final), *kept.values()]
         changes, pairs = list(regrades.changes(earlier, rows)), similarity.pairs(checked)
-        pages = {result.seat.student.id: html.feedback(result) for result in final}
+        pages = {result.enrolment.student.id: html.feedback(result) for result in final}
         if kept and not to.doubt:
             to = replace(to, doubt="this download lacks work that was graded before")
         exports = Exports()
@@ -90,18 +92,20 @@ def grade(marker: Marker, everyone: Sequence[Seat], to: Destination, processes: 
             results.FILE: results.written(rows),
             SUMMARY_TEXT: text.summary(final, paper, pairs),
             SUMMARY_PAGE: html.summary(final, paper, pairs),
-            **{_feedback(r.seat.student.id, "txt"): text.feedback(r) for r in final},
+            **{_feedback(r.enrolment.student.id, "txt"): text.feedback(r) for r in final},
             **{_feedback(student, "html"): page for student, page in pages.items()},
             **exports.files,
         }
-        folder.adopt([review.FILE, merging.LAST_WRITTEN])  # what they held has been carried over
+        folder.mark_as_ours(
+            [review.FILE, merging.LAST_WRITTEN]
+        )  # what they held has been carried over
         folder.edits |= merged.edits
         for name in merged.copies:
-            folder.take_in(name)
+            folder.record_as_applied(name)
         copies = folder.save(files, withdrawn=[name for name in to.file_names if name not in files])
         if not folder.path(adjustments.FILE).exists():
             write_whole({folder.path(adjustments.FILE): adjustments.TEMPLATE})
-    copies.pop(review.FILE, None)  # editing it is what it is for, and needs no warning
+    copies.pop(review.FILE, None)  # people are meant to edit this file, so it needs no warning
     return Graded(final, resumed, changes, [*kept], merged, pairs, exports, [*copies.values()])
 
 
@@ -109,13 +113,19 @@ def _feedback(student: str, suffix: str) -> str:
     return f"{FEEDBACK}/{file_name(student)}.{suffix}"
 
 
-def _take_over(folder: Records, seats: Sequence[Seat], to: Destination) -> dict[str, GradeRow]:
-    """Make sure that the folder may be written to. Returns the rows of its last grades.csv."""
+def _take_over(
+    folder: OutputFolder, enrolments: Sequence[Enrolment], to: Destination
+) -> dict[str, GradeRow]:
+    """Check that the folder may be written to, and return the rows of its last grades.csv."""
     names = [results.FILE, SUMMARY_TEXT, SUMMARY_PAGE, regrades.FILE, marking_page.FILE]
-    names += [_feedback(seat.student.id, suffix) for seat in seats for suffix in ("txt", "html")]
-    earlier = regrades.by_student(regrades.read(folder.path(results.FILE)), seats)
+    names += [
+        _feedback(enrolment.student.id, suffix)
+        for enrolment in enrolments
+        for suffix in ("txt", "html")
+    ]
+    earlier = regrades.by_student(regrades.read(folder.path(results.FILE)), enrolments)
     if earlier and not folder.has_ledger:  # the first release kept none
-        folder.adopt([*names, *gradebooks.FILES.values(), *to.file_names])
+        folder.mark_as_ours([*names, *gradebooks.FILES.values(), *to.file_names])
         totals = {id: tables.number(row["total"]) for id, row in earlier.items()}
         folder.remember({id: to.gradebook.grade(n) for id, n in totals.items() if n is not None})
     folder.claim([*names, *filter(None, [to.gradebook.file])], to.roster)
@@ -123,9 +133,12 @@ def _take_over(folder: Records, seats: Sequence[Seat], to: Destination) -> dict[
 
 
 def _adjustments(
-    folder: Records, paper: Paper, seats: Sequence[Seat], kept: Mapping[str, GradeRow]
+    folder: OutputFolder,
+    paper: Paper,
+    enrolments: Sequence[Enrolment],
+    kept: Mapping[str, GradeRow],
 ) -> dict[str, list[Adjustment]]:
-    students = [seat.student for seat in seats]
+    students = [enrolment.student for enrolment in enrolments]
     students += [Student(id, row["name"]) for id, row in kept.items()]
     return adjustments.read(adjustments.find(folder.folder), paper, students)
 
@@ -145,7 +158,7 @@ def _for_the_markers(
     for before, after in zip(checked, final, strict=True):
         counting = set() if after.settled_as else {mark.key for mark in after.marks}
         marked += [
-            (before.seat.student.id, mark)
+            (before.enrolment.student.id, mark)
             for mark in before.marks
             if mark.status != PENDING or mark.key in counting or decisions.has_entries(mark)
         ]
@@ -156,31 +169,39 @@ def _for_the_markers(
 
 
 def _check(
-    marker: Marker, seats: Sequence[Seat], decided: Review, folder: Records, processes: int
+    marker: Marker,
+    enrolments: Sequence[Enrolment],
+    decided: Review,
+    folder: OutputFolder,
+    processes: int,
 ) -> tuple[list[StudentResult], int]:
     """The results before any decision is applied, and how many were in the journal."""
     assignment, paper, verdicts = marker.assignment, marker.assignment.paper(), decided.verdicts
     works, plans = [], []
-    for count, seat in enumerate(seats, 1):
-        announce(f"reading {count} of {len(seats)}")
-        works.append(gather(seat.entries, paper, folder.store))
-        plans.append(job_for(assignment, works[-1], (seat.student, *seat.partners), verdicts))
+    for count, enrolment in enumerate(enrolments, 1):
+        announce(f"reading {count} of {len(enrolments)}")
+        works.append(gather(enrolment.entries, paper, folder.store))
+        plans.append(
+            job_for(assignment, works[-1], (enrolment.student, *enrolment.partners), verdicts)
+        )
     jobs = [job for job, _ in plans]
     found, resumed = _marks(jobs, marker, folder.path(journal.FILE), processes)
     checked = []
-    for seat, work, (job, doubt), marks in zip(seats, works, plans, found, strict=True):
+    for enrolment, work, (job, doubt), marks in zip(enrolments, works, plans, found, strict=True):
         if job and marks is None:
             reason = "the checker crashed on this sheet"
-            doubt = whole_sheet(assignment, work, seat.student, "crash", reason)
+            doubt = whole_sheet(assignment, work, enrolment.student, "crash", reason)
         marks = checked_against_the_sheet(marks, assignment, job) if job and marks else []
-        marks = with_own_keys([doubt, *marks] if doubt else marks, work, seat.student.id, decided)
-        notes = [*seat.notes, *work.notes]
-        if not seat.entries:
+        marks = with_own_keys(
+            [doubt, *marks] if doubt else marks, work, enrolment.student.id, decided
+        )
+        notes = [*enrolment.notes, *work.notes]
+        if not enrolment.entries:
             notes.append(NOTHING_SUBMITTED)
         elif not work.sheet and not work.trouble:
             notes.append("there is no sheet among the files")
         own = assignment.paper(job.variant) if job else paper
-        checked.append(StudentResult(seat, own, marks, notes, work.attachments))
+        checked.append(StudentResult(enrolment, own, marks, notes, work.attachments))
     return checked, resumed
 
 

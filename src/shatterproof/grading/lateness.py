@@ -6,8 +6,8 @@ from datetime import date, datetime, time, timedelta
 from fractions import Fraction
 from typing import Any
 
+from shatterproof.grading.assignment_file.settings import Settings
 from shatterproof.grading.marks import NONE, counted, figure
-from shatterproof.grading.settings import Settings
 
 KEY = "late"
 _DAY = timedelta(days=1)

@@ -10,6 +10,9 @@ from fractions import Fraction
 RIGHT, WRONG, BLANK, PENDING, REVIEWED = "right", "wrong", "blank", "pending", "reviewed"
 EXCUSED = "excused"
 NONE = Fraction(0)
+# A reason begins with one of these if the fault is not the student's.
+AUTHORS_FAULT, CHECKER_FAILED = "the assignment is at fault", "the checker failed"
+NOT_STARTED = "the grader could not start it"
 _HARMLESS = "\n\t\u00a0\u200c\u200d"  # the last two shape Persian words and emoji
 
 

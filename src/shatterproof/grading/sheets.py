@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 
 from shatterproof.grading.answers import MAX_ANSWER, Answer
 from shatterproof.grading.assignment import ID, Paper
+from shatterproof.grading.assignment_file.settings import check_version
 from shatterproof.grading.kinds.counterexample import Counterexample
 from shatterproof.grading.kinds.formula import FormulaQuestion
 from shatterproof.grading.kinds.number import Number
 from shatterproof.grading.kinds.program import Programming
 from shatterproof.grading.kinds.question import PROSE, Question
 from shatterproof.grading.marks import counted, shorten
-from shatterproof.grading.settings import check_version
 from shatterproof.values.errors import InputError
 
 FILE, VERSION = "answers.md", 1
@@ -28,7 +28,7 @@ _FENCE = (
     rf"(?P<block>{ID})|(?P<stamp>stamp)|(?P<other>\w{{0,20}}))"
 )
 _HEADING = rf"#{{0,6}}+ ?\d{{1,3}}\\?\. .{{0,300}}?\[(?P<heading>{ID})\\?\] \([\d.]+ marks?\)"
-_LANDMARK = re.compile(
+_FENCE_OR_HEADING = re.compile(
     rf"^[ \t]{{0,16}}+(?:{_FENCE}|{_HEADING})[^\S\n]*+$", re.MULTILINE | re.IGNORECASE
 )
 _STAMPED = re.compile(
@@ -97,7 +97,8 @@ class Sheet:
         block = self.blocks.get(("answer", question.id.lower()), ())
         present = _symbols(" ".join([self.printed(question), *block]))
         return all(
-            _symbols(_LANDMARK.sub("", text)) in present for text in (question.wording, *lines)
+            _symbols(_FENCE_OR_HEADING.sub("", text)) in present
+            for text in (question.wording, *lines)
         )
 
     def _added(self, paper: Paper, question: Question | None) -> str:
@@ -171,7 +172,7 @@ def bare_heading(id: str) -> str:
 
 
 def is_heading(line: str, question: Question) -> bool:
-    found = _LANDMARK.fullmatch(line)
+    found = _FENCE_OR_HEADING.fullmatch(line)
     return bool(found and (found["heading"] or "").lower() == question.id.lower())
 
 
@@ -199,7 +200,7 @@ def read(text: str) -> Sheet | None:
         piece, copies = text[start : min(end, start + 2 * MAX_ANSWER)], blocks[place]
         copies[-1] = (copies[-1] + piece.removeprefix("\n"))[: 2 * MAX_ANSWER]
 
-    for count, found in enumerate(_LANDMARK.finditer(text)):
+    for count, found in enumerate(_FENCE_OR_HEADING.finditer(text)):
         if count == _MOST_LANDMARKS:
             raise InputError(f"has more than {_MOST_LANDMARKS:,} blocks and headings")
         keep(found.start())

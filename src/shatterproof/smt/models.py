@@ -50,7 +50,7 @@ def solve(solver: Solver, formula: Any, accept: Callable[[Model], Any], steps: i
 def _ask(
     solver: Solver, question: SolverQuestion, goal: Expression, steps: int
 ) -> Reply | SolverAnswer:
-    """The reply if it has a model, and otherwise the final answer."""
+    """Return z3's reply if it has a model, and otherwise the final answer."""
     setup = _QUERY_STEPS + 15 * len(question.script.lines)
     if steps <= setup:
         return SolverAnswer("unknown", reason=OUT_OF_STEPS)

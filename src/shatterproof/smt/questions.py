@@ -60,7 +60,7 @@ class SolverQuestion:
         return value
 
     def refine(self, reply: Reply) -> bool:
-        """Tighten the bounds where the model has used their slack. False if none can be."""
+        """Tighten the bounds near a spurious model. Return False if none can be tightened."""
         known = set(self.script.lines)
         for x, y in self._curves:
             at: Any = reply.values[x]

@@ -68,7 +68,9 @@ class Domain(frozenset[Point]):
     def __str__(self) -> str:
         if self.is_numbered and len(self) > 3:
             return f"1..{len(self)}"
-        shown = [repr(x) for x in self.points[:6]] + ["..."] * (len(self) > 6)
+        shown = [repr(x) for x in self.points[:6]]
+        if len(self) > 6:
+            shown.append("...")
         return "{" + ", ".join(shown) + "}"
 
 

@@ -1,4 +1,7 @@
-"""The distribution of a sample of independent draws, listed as coarsely as a term allows."""
+"""The distribution of a sample of independent draws.
+
+Samples that a term cannot tell apart, such as reorderings of one another, are listed as one.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence

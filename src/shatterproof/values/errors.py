@@ -18,7 +18,7 @@ class NotAPoint(InputError, Undefined):
 
 
 class Undecided(ShatterproofError, ArithmeticError):
-    """The term has a value, but it could not be told: a tie that balls do not settle."""
+    """The term has a value, but certified bounds could not settle a comparison in it."""
 
 
 class OpenQuantifier(Undecided):

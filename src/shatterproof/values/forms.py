@@ -251,13 +251,13 @@ def _atom_ball(kind: AtomKind, base: Any, precision: int) -> Any:
         case AtomKind.ENCLOSED:
             return arb(base.middle, base.radius)
         case AtomKind.SIN | AtomKind.COS:
-            return abs(wave(kind, base, precision))
+            return abs(trigonometric_ball(kind, base, precision))
         case AtomKind.LN:
             return ball(base, precision).log()
     return ball(base, precision)
 
 
-def wave(kind: AtomKind, angle: Form, precision: int) -> Any:
+def trigonometric_ball(kind: AtomKind, angle: Form, precision: int) -> Any:
     """A ball around the sine or the cosine of the angle."""
     from flint import ctx
 

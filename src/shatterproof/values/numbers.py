@@ -33,7 +33,7 @@ def _method(operation: Callable[[Number, Number], T]) -> Callable[[Any, Any], T]
 
 
 class Exact(Displayed):
-    """A number as Python code sees it: it has every operator, and refuses to meet a float."""
+    """A number as Python code sees it. It supports every operator, but not with a float."""
 
     __slots__ = ()
 
@@ -65,7 +65,7 @@ class Exact(Displayed):
 
 
 class Rational(Exact, Fraction):  # type: ignore[misc]
-    """A fraction that has left the interpreter."""
+    """A fraction that is handed to Python code, and so refuses arithmetic with floats."""
 
     __slots__ = ()
     __hash__ = Fraction.__hash__
@@ -349,7 +349,7 @@ def negative_member(value: Any) -> Any:
 
 
 def as_number(x: Any) -> int:
-    """A point where a number is needed."""
+    """Return a point that is used as a number. Raises InputError if it is a name."""
     if not isinstance(x, int):
         raise InputError(f"the point {x!r} has a name, not a number, and so no order or sum")
     return x

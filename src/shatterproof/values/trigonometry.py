@@ -33,7 +33,7 @@ def sin(x: Form) -> Form:
     angle = forms.add(rest, forms.scale(PI, left))
     kind = AtomKind.COS if is_cosine else AtomKind.SIN
     # An atom is positive, so the sign is kept outside it.
-    sign = forms.certain_sign(partial(forms.wave, kind, angle), len(angle))
+    sign = forms.certain_sign(partial(forms.trigonometric_ball, kind, angle), len(angle))
     return forms.scale(forms.atom(kind, angle), direction * sign)
 
 

@@ -80,7 +80,10 @@ class metered:  # noqa: N801
 
 @contextmanager
 def unmetered() -> Iterator[None]:
-    """For work that is no more than in proportion to work that has been charged for."""
+    """Do not charge for this block.
+
+    Use it when the cost is bounded by work that was charged already.
+    """
     token = _meter.set(None)
     try:
         yield
@@ -115,7 +118,7 @@ def announce(progress: str) -> None:
 
 @contextmanager
 def listening(listener: Callable[[str], None] | None) -> Iterator[None]:
-    """Send the block's announcements to `listener`."""
+    """Send the block's progress messages to `listener`."""
     token = _listener.set(listener)
     try:
         yield

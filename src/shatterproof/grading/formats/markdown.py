@@ -13,7 +13,7 @@ from markupsafe import Markup
 from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from shatterproof.grading import figures
+from shatterproof.grading.assignment_file import figures
 from shatterproof.grading.formats import mathml
 from shatterproof.notation.markup import tag
 

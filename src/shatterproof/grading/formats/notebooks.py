@@ -8,9 +8,10 @@ from typing import Any
 
 import nbformat
 
-from shatterproof.grading import figures, sheets
+from shatterproof.grading import sheets
 from shatterproof.grading.answers import MAX_PROGRAM, Answer
 from shatterproof.grading.assignment import Paper
+from shatterproof.grading.assignment_file import figures
 from shatterproof.grading.kinds.program import Programming
 from shatterproof.values.errors import InputError
 

@@ -127,7 +127,7 @@ def _seccomp(lib: Any) -> None:
 
 
 def _lock_in(request: dict[str, Any]) -> list[str]:
-    """Apply each layer that this system has, and name those that took hold."""
+    """Apply each protection that this system has, and return the names of those that worked."""
     layers = []
 
     def attempt(name: str, apply: Callable[[], Any]) -> None:
@@ -211,4 +211,4 @@ def main() -> None:
 
 if __name__ == "__main__":
     main()
-    os._exit(0)  # no exit hook gets a turn
+    os._exit(0)  # skip any exit hooks that the program has registered

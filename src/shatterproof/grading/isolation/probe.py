@@ -1,4 +1,4 @@
-"""Find out, by trying, which protections this system gives. Nothing is taken on trust."""
+"""Find out which protections this system gives, by running a test program under each."""
 
 import socket
 import sys

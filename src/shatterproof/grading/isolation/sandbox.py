@@ -100,12 +100,12 @@ class Sandbox:
         command = [str(_PYTHON), "-S", "-s", "-P", "-B", "-X", "utf8", "-c", script]
         wrapper = _bubblewrap(folders) if BUBBLEWRAP in self.layers else []
         # Waiting uses no processor time, and a busy machine is slow, hence the second clock.
-        replies, stopped = _converse([*wrapper, *command], request, 2 + 3 * program.seconds)
+        replies, stopped = _run_child([*wrapper, *command], request, 2 + 3 * program.seconds)
         run = _understood(replies, stopped, len(inputs))
         if wrapper:
             run = replace(run, layers=(BUBBLEWRAP, *run.layers))
         if self.protects and run.layers != self.layers:
-            raise NotStarted("a protection that the probe had did not take hold")
+            raise NotStarted("a protection that worked in the sandbox's test could not be applied")
         return run
 
 
@@ -140,7 +140,7 @@ def _bubblewrap(folders: Sequence[Path]) -> list[str]:
     return command + [word for folder in (*hidden, "/") for word in ("--remount-ro", folder)]
 
 
-def _converse(command: list[str], request: dict[str, Any], seconds: int) -> tuple[bytes, str]:
+def _run_child(command: list[str], request: dict[str, Any], seconds: int) -> tuple[bytes, str]:
     """The child's replies, and how it ended."""
     kept = {name: os.environ[name] for name in ("SYSTEMROOT", "PATH") if name in os.environ}
     environment = {**kept, "PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"}

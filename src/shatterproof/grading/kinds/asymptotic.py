@@ -10,9 +10,9 @@ from shatterproof.core.operator import describe
 from shatterproof.core.render import render
 from shatterproof.core.terms import Term, Var
 from shatterproof.grading.answers import Answer, exact_sides
-from shatterproof.grading.expressions import reading, students_fault
+from shatterproof.grading.evaluation import orders
+from shatterproof.grading.evaluation.expressions import reading, students_fault
 from shatterproof.grading.isolation.sandbox import Sandbox
-from shatterproof.grading.kinds import orders
 from shatterproof.grading.kinds.formula import FormulaQuestion
 from shatterproof.grading.kinds.question import Part, Question
 from shatterproof.grading.marks import Unreadable, Unsure, Wrong, counted
@@ -84,7 +84,7 @@ class Asymptotic(Question):
 
     @cached_property
     def truth(self) -> Rate:
-        with self.settings.blaming("solution"):
+        with self.settings.naming_key("solution"):
             text, scope = self.settings.text("solution"), self.answer_scope
             tree, origin = self.context.tree(text, scope, self.context.conventions)
             sign, inside = _unwrapped(tree)

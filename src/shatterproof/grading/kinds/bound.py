@@ -9,15 +9,15 @@ from typing import Any
 from shatterproof.core.render import render
 from shatterproof.core.terms import App, Term, Var
 from shatterproof.grading.answers import Answer
-from shatterproof.grading.expressions import Values, listed, shown, students_fault
-from shatterproof.grading.feedback import Observation, as_written, is_familiar
+from shatterproof.grading.assignment_file.settings import Settings
+from shatterproof.grading.evaluation.bound_search import Outcome, Requirement
+from shatterproof.grading.evaluation.expressions import Values, listed, shown, students_fault
+from shatterproof.grading.evaluation.feedback import CheckedCondition, as_written, is_familiar
+from shatterproof.grading.evaluation.near_misses import NearMiss, beyond, near_misses
+from shatterproof.grading.evaluation.ranges import Grid, stated
+from shatterproof.grading.evaluation.variants import Variant
 from shatterproof.grading.kinds.formula import FormulaQuestion
-from shatterproof.grading.kinds.near_misses import NearMiss, beyond, near_misses
-from shatterproof.grading.kinds.searched import Outcome, Requirement
 from shatterproof.grading.marks import Unsure, Wrong, counted, figure, shorten
-from shatterproof.grading.ranges import Grid, stated
-from shatterproof.grading.settings import Settings
-from shatterproof.grading.variants import Variant
 from shatterproof.language.declarations import declare, scope_of
 from shatterproof.language.parser import Scope
 from shatterproof.sorts import NAT, REAL, Variable
@@ -45,9 +45,12 @@ class Bound(FormulaQuestion):
 
     @property
     def rules(self) -> list[str]:
-        rounded = f", rounded {'down' if self.lower else 'up'}," * self.whole
-        limit = "at least the reference bound divided by" if self.lower else "at most"
-        limit += f" {figure(self.factor)}" + " times the reference bound" * (not self.lower)
+        factor = figure(self.factor)
+        if self.lower:
+            way, limit = "down", f"at least the reference bound divided by {factor}"
+        else:
+            way, limit = "up", f"at most {factor} times the reference bound"
+        rounded = f", rounded {way}," if self.whole else ""
         rules = [
             f"`{self.name}`{rounded} is tested for `{stated(self.settings.table('over'))}`.",
             f"It must be valid, and {limit}.",
@@ -58,8 +61,9 @@ class Bound(FormulaQuestion):
                 f"It must also be valid for all `{self.settings.text('for')}`"
                 f"{f' with `{given}`' if given else ''}. A search tests that at large sizes too."
             )
-        loose = f"A valid bound that is looser earns {counted(self.if_loose, 'mark')}."
-        return rules + [loose] * bool(self.if_loose)
+        if self.if_loose:
+            rules.append(f"A valid bound that is looser earns {counted(self.if_loose, 'mark')}.")
+        return rules
 
     def expression(self, text: str) -> str:
         """A bound is often written with its sign, as in `m >= 1/eps`."""
@@ -85,10 +89,10 @@ class Bound(FormulaQuestion):
 
     @cached_property
     def variables(self) -> Sequence[Variable]:
-        """Those that range over a whole sort. Without them only the stated ranges are tested."""
+        """Return the variables under `for`. Without them, only the stated ranges are tested."""
         if "for" not in self.settings:
             return ()
-        with self.settings.blaming("for"):
+        with self.settings.naming_key("for"):
             declared = declare(self.settings.text("for"))
         names = [v.name for v in declared]
         if missing := [name for name in self.grid.variables if name not in names]:
@@ -111,7 +115,7 @@ class Bound(FormulaQuestion):
 
     @cached_property
     def _solution_term(self) -> Term:
-        with self.settings.blaming("solution"):
+        with self.settings.naming_key("solution"):
             return self._rounded_term(self.term("solution", scope_of(self.variables)))
 
     def _rounded_term(self, term: Term) -> Term:
@@ -150,7 +154,7 @@ class Bound(FormulaQuestion):
     @cached_property
     def truth(self) -> list[Any]:
         key = "tight" if "tight" in self.settings else "solution"
-        with self.settings.blaming(key):
+        with self.settings.naming_key(key):
             return list(map(self._rounded, self.table(self.term(key, self.grid.variables))))
 
     def _rounded(self, value: Any) -> Any:
@@ -165,13 +169,13 @@ class Bound(FormulaQuestion):
         """Why a value is no bound for one of the instances; empty if it is one for all."""
         for case in instances.cases:
             for condition in self.valid:
-                seen = Observation(self.context, condition, {**case, self.name: value})
+                seen = CheckedCondition(self.context, condition, {**case, self.name: value})
                 if failure := seen.failure():
                     return self._described(failure)
         return ""
 
-    def _described(self, failure: Observation) -> str:
-        """The author's names for the instance are left out, unless the sheet has them too."""
+    def _described(self, failure: CheckedCondition) -> str:
+        """Describe a failure, without the author's names unless the sheet has them too."""
         on = {x: value for x, value in failure.values.items() if x in failure.condition.free}
         on = {x: value for x, value in on.items() if x not in (*self.grid.variables, self.name)}
         if not on:
@@ -187,7 +191,7 @@ class Bound(FormulaQuestion):
 
     def _validate(self, values: Sequence[Any]) -> int:
         """The number of stated cases in which the values were found valid."""
-        assert self.valid  # read first, so that the author's errors stay the author's
+        assert self.valid  # read first, so that an error in it is not blamed on the student
         doubt = ""
         for i, value in enumerate(values):
             if isinstance(value, numbers.Infinity):
@@ -281,7 +285,7 @@ class Bound(FormulaQuestion):
         return (advice for miss, advice in self._accepted_near_misses if not miss.is_dropped)
 
     def echoes(self) -> Iterator[Answer]:
-        """The quantity that is to be bounded, offered as its own bound."""
+        """Also yield the quantity that is to be bounded, as if it were its own bound."""
         yield from super().echoes()
         sides = [side for c in self.valid if isinstance(c, App) for side in c.args]
         for side in sides:

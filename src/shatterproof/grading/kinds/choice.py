@@ -7,12 +7,12 @@ from functools import cached_property
 from string import ascii_lowercase
 from typing import ClassVar
 
-from shatterproof.grading import schema
 from shatterproof.grading.answers import Answer
+from shatterproof.grading.assignment_file import schema
+from shatterproof.grading.assignment_file.settings import Settings
 from shatterproof.grading.isolation.sandbox import Sandbox
 from shatterproof.grading.kinds.question import Part, Question
 from shatterproof.grading.marks import NONE, Unreadable, Wrong, shorten
-from shatterproof.grading.settings import Settings
 
 _NOTHING = ("none", "noneofthem", "{}", "[]", "∅")
 _FONT = re.compile(r"\\(?:text|math)[a-z]*|\\boxed")
@@ -170,7 +170,7 @@ class TrueOrFalseInWords(Choice):
 
     @cached_property
     def truth(self) -> frozenset[str]:
-        with self.settings.blaming(self.KEY):
+        with self.settings.naming_key(self.KEY):
             condition = self.context.condition(self.settings.text(self.KEY), {})
             return frozenset([str(bool(self.context.value(condition)))])
 

@@ -7,12 +7,12 @@ from typing import ClassVar
 from shatterproof.core.terms import Const, walk
 from shatterproof.engines import Budget, Case, search
 from shatterproof.engines.witnesses import replay
-from shatterproof.grading import schema
 from shatterproof.grading.answers import Answer
-from shatterproof.grading.expressions import listed, students_fault, written
-from shatterproof.grading.feedback import Observation
+from shatterproof.grading.assignment_file import schema
+from shatterproof.grading.evaluation.expressions import listed, students_fault, written
+from shatterproof.grading.evaluation.feedback import CheckedCondition
+from shatterproof.grading.evaluation.literals import case_of, example
 from shatterproof.grading.isolation.sandbox import Sandbox
-from shatterproof.grading.kinds.literals import case_of, example
 from shatterproof.grading.kinds.question import Part, Question
 from shatterproof.grading.marks import NONE, Unreadable, Unsure, Wrong, counted
 from shatterproof.language.claims import parse_claim
@@ -36,9 +36,9 @@ class Counterexample(Question):
     @cached_property
     def clause(self) -> Clause:
         claim, given = self.settings.text("claim"), self.settings.texts("given")
-        with self.settings.blaming("for"):
+        with self.settings.naming_key("for"):
             variables = declare(self.settings.text("for"))
-        with self.settings.blaming("claim"):
+        with self.settings.naming_key("claim"):
             return parse_claim(
                 claim, NAMESPACE, variables, given, self.context.constants, self.context.conventions
             )
@@ -78,9 +78,9 @@ class Counterexample(Question):
         clause, at = self.clause, (case.values, case.domain)
         with students_fault("the claim has no value there: "):
             for premise in clause.premises:
-                if failure := Observation(self.context, premise, *at).failure():
+                if failure := CheckedCondition(self.context, premise, *at).failure():
                     raise Wrong(f"the claim is not about this case, since {failure.quoted()}")
-            conclusion = Observation(self.context, clause.conclusion, *at)
+            conclusion = CheckedCondition(self.context, clause.conclusion, *at)
             if not (failure := conclusion.failure()):
                 raise Wrong(f"this is no counterexample, since {conclusion.quoted(holds=True)}")
             objection = failure.quoted()
@@ -117,7 +117,7 @@ class Counterexample(Question):
             variables = self.clause.variables
             table = self.settings.table("solution").only([v.name for v in variables])
             terms = {v.name: self.term(v.name, {}, table) for v in variables}
-            with self.settings.blaming("solution"):
+            with self.settings.naming_key("solution"):
                 return case_of(variables, terms, self.context, self.clause.fixed_domain)
         if self.found is None:
             raise self.settings.error(
@@ -161,7 +161,7 @@ class TrueOrFalse(Counterexample):
 
     @cached_property
     def truth(self) -> bool:
-        with self.settings.blaming(_VERDICT):
+        with self.settings.naming_key(_VERDICT):
             return bool(
                 self.context.value(self.context.condition(self.settings.text(_VERDICT), {}))
             )

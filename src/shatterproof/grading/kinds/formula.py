@@ -8,13 +8,13 @@ from typing import Any, ClassVar
 from shatterproof.core.operator import describe
 from shatterproof.core.terms import Term
 from shatterproof.grading.answers import Answer
-from shatterproof.grading.expressions import listed, students_fault
-from shatterproof.grading.feedback import told_apart
+from shatterproof.grading.evaluation.expressions import listed, students_fault
+from shatterproof.grading.evaluation.feedback import told_apart
+from shatterproof.grading.evaluation.ranges import POINT, Grid, stated
 from shatterproof.grading.isolation.sandbox import Sandbox
 from shatterproof.grading.kinds.question import Part, Question
 from shatterproof.grading.kinds.tolerance import WITHIN, is_near
 from shatterproof.grading.marks import Unreadable, Unsure, Wrong, counted
-from shatterproof.grading.ranges import POINT, Grid, stated
 from shatterproof.language.parser import Scope
 from shatterproof.values import numbers
 from shatterproof.values.errors import Undecided
@@ -71,7 +71,7 @@ class FormulaQuestion(Question):
     @cached_property
     def truth(self) -> list[Any]:
         key = "equals" if "equals" in self.settings else "solution"
-        with self.settings.blaming(key):
+        with self.settings.naming_key(key):
             return self.table(self.term(key, self.grid.variables))
 
     def check(self, answer: Answer) -> str:
@@ -93,7 +93,7 @@ class FormulaQuestion(Question):
 
     def _diagnosis(self, answer: Answer, reason: str) -> Wrong:
         for mistake in self.settings.tables("mistakes"):
-            with mistake.blaming("answer"):
+            with mistake.naming_key("answer"):
                 known = self.table(self.term("answer", self.grid.variables, mistake))
             try:
                 if all(map(partial(is_near, self), self.values(answer), known)):

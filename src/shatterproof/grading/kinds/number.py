@@ -9,15 +9,15 @@ from typing import Any
 from shatterproof.core.operator import describe
 from shatterproof.core.terms import Call, Fold, constant, walk
 from shatterproof.grading.answers import Answer
-from shatterproof.grading.expressions import shown, students_fault
-from shatterproof.grading.feedback import Observation, as_decimal, told_apart
+from shatterproof.grading.assignment_file.settings import Settings
+from shatterproof.grading.evaluation.expressions import shown, students_fault
+from shatterproof.grading.evaluation.feedback import CheckedCondition, as_decimal, told_apart
+from shatterproof.grading.evaluation.literals import example, value_of
+from shatterproof.grading.evaluation.ranges import members
 from shatterproof.grading.isolation.sandbox import Sandbox
-from shatterproof.grading.kinds.literals import example, value_of
 from shatterproof.grading.kinds.question import Part, Question
 from shatterproof.grading.kinds.tolerance import is_near
 from shatterproof.grading.marks import NONE, Unsure, Wrong, counted
-from shatterproof.grading.ranges import members
-from shatterproof.grading.settings import Settings
 from shatterproof.sorts import RANGES, Variable
 from shatterproof.values import numbers
 from shatterproof.values.errors import InputError, OutOfReach, Undecided
@@ -75,7 +75,7 @@ class Number(Question):
 
     @cached_property
     def truth(self) -> Any:
-        with self.settings.blaming("solution"):
+        with self.settings.naming_key("solution"):
             term = self.term("solution")
             if not term.sort.is_number:
                 raise InputError(f"a number is needed, but {describe(term)}")
@@ -86,9 +86,9 @@ class Number(Question):
         """The author's witness, or the first of `among` that passes."""
         assert self.witness
         if "among" not in self.asked:
-            with self.asked.blaming("solution"):
+            with self.asked.naming_key("solution"):
                 return value_of(self.witness, self.term("solution", {}, self.asked), self.context)
-        with self.asked.blaming("among"):
+        with self.asked.naming_key("among"):
             for option in members(self.context, self.term("among", {}, self.asked)):
                 if not self._objection(self.truth, option):
                     return option
@@ -104,7 +104,7 @@ class Number(Question):
         values = zip(self.names, (number, witness), strict=True)
         scope = {name: constant(value, name) for name, value in values}
         checks = (self.context.condition(text, scope) for text in self.asked.texts("check", None))
-        failures = (Observation(self.context, check, {}).failure() for check in checks)
+        failures = (CheckedCondition(self.context, check, {}).failure() for check in checks)
         return next((failure.explained(self.familiar) for failure in failures if failure), "")
 
     def _check_number(self, answer: Answer) -> str:
@@ -182,7 +182,7 @@ class Number(Question):
 
             def check() -> str:
                 # If the author's own witness fails, the fault is not the student's.
-                with self.asked.blaming("check"):
+                with self.asked.naming_key("check"):
                     if objection := self._objection(self.truth, self.example):
                         raise self.asked.error("solution", objection)
                 try:

@@ -6,11 +6,11 @@ from dataclasses import replace
 from typing import Any, ClassVar
 
 from shatterproof.grading.answers import MAX_ANSWER, MAX_PROGRAM, Answer
+from shatterproof.grading.assignment_file.settings import Settings
+from shatterproof.grading.evaluation.variants import Variant
 from shatterproof.grading.isolation.sandbox import ENDED, NotStarted, Program, Run, Sandbox
 from shatterproof.grading.kinds.question import Part, Question
-from shatterproof.grading.marks import Unreadable, Unsure, Wrong, counted, shorten
-from shatterproof.grading.settings import Settings
-from shatterproof.grading.variants import Variant
+from shatterproof.grading.marks import NOT_STARTED, Unreadable, Unsure, Wrong, counted, shorten
 from shatterproof.smt.models import CLOCK
 
 _NOT_PYTHON = re.compile(r"loading it raised (Syntax|Indentation|Tab)Error")
@@ -67,7 +67,7 @@ class Programming(Question):
         return bool(re.search(rf"^(def {self.function}\b|{self.function} *=)", source, re.M))
 
     def source(self, answer: Answer) -> str:
-        """The block or the file. A remark in one does not hide the program in the other."""
+        """Return the block or the file, whichever has the program. The other may be a remark."""
         written = [text for text in (answer.block, answer.program) if self._code(text)]
         return next(filter(self.defines, written), "".join(written[:1]))
 
@@ -97,7 +97,7 @@ class Programming(Question):
         try:
             return sandbox.run(replace(self.limits, source=source), inputs)
         except NotStarted as error:
-            raise Unsure(f"the grader could not start it: {error}") from None
+            raise Unsure(f"{NOT_STARTED}: {error}") from None
 
     def require_finished(self, run: Run, call: Callable[[int], str], inputs: int) -> None:
         """Raise unless there is a result for every input. `call` describes an input."""
@@ -120,7 +120,7 @@ class Programming(Question):
 
         yield Part("program", self.own_marks, self.source(answer), loads)
 
-    def _gist(self, part: Part, text: str) -> str:
+    def _normalised(self, part: Part, text: str) -> str:
         return "\n".join(line.rstrip() for line in text.strip().split("\n"))  # indentation matters
 
     def solution(self) -> Answer:

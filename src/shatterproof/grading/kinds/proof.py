@@ -8,7 +8,7 @@ from typing import Any
 
 from shatterproof.core.terms import Term
 from shatterproof.grading.answers import MAX_ANSWER, Answer
-from shatterproof.grading.expressions import reading, shown, students_fault
+from shatterproof.grading.evaluation.expressions import reading, shown, students_fault
 from shatterproof.grading.isolation.sandbox import Sandbox
 from shatterproof.grading.kinds.question import Part, Question
 from shatterproof.grading.marks import NONE, Unreadable, Unsure, Wrong, counted, figure, shorten
@@ -19,7 +19,7 @@ from shatterproof.proofs import ProofReport, check_proof
 from shatterproof.proofs.hints import CALCULUS, LIBRARY
 from shatterproof.proofs.library import SUBJECTS, lemmas
 from shatterproof.proofs.reading.layouts import layout
-from shatterproof.proofs.report import PROVED, REFUTED, UNJUSTIFIED, UNREAD
+from shatterproof.proofs.report import PROVED, REFUTED, UNJUSTIFIED, UNREAD, StepCause
 from shatterproof.smt.models import CLOCK
 from shatterproof.syntax.conventions import Conventions
 from shatterproof.syntax.source import suggest
@@ -43,6 +43,14 @@ def _in_place(answer: Answer) -> str:
     return "\n" * (answer.first_line - 1) + "\n".join(answer.lines)
 
 
+def _cites_an_unproved_theorem(report: ProofReport) -> bool:
+    """Return whether such a citation is the reason for the report's verdict."""
+    first_bad = next((step for step in report.steps if step.status != PROVED), None)
+    if first_bad is None or report.verdict != UNJUSTIFIED:
+        return False
+    return first_bad.cause is StepCause.UNPROVED_CITATION
+
+
 class Proof(Question):
     SHOWN = ("for", "given", "show", "lemmas")
     PRIVATE = ("solution", "milestones")
@@ -50,9 +58,9 @@ class Proof(Question):
 
     @cached_property
     def goal(self) -> Clause:
-        with self.settings.blaming("for"):
+        with self.settings.naming_key("for"):
             variables = declare(self.settings.text("for", ""))
-        with self.settings.blaming("show"):
+        with self.settings.naming_key("show"):
             given = self.settings.texts("given")
             goal = parse_claim(
                 self.settings.text("show"),
@@ -92,16 +100,19 @@ class Proof(Question):
     @property
     def rules(self) -> list[str]:
         may = "".join(f"{_WHOLES.get(name, f'`{name}`')}, " for name in self.lemmas)
-        return [
+        excluded = "other theorem" if may else "theorem"
+        rules = [
             "Write the steps under the goal, one on a line. A chain goes on with `<=` or `==`.",
             f"After `by` you may cite {may}definitions and your own named lines, but no "
-            f"{'other ' * bool(may)}theorem.",
-            *["Steps on the way earn marks; a single step earns none."] * self.asks_for_steps,
+            f"{excluded}.",
         ]
+        if self.asks_for_steps:
+            rules.append("Steps on the way earn marks; a single step earns none.")
+        return rules
 
     @cached_property
     def header(self) -> list[str]:
-        declared = [f"for {self.goal.declarations}"] * bool(self.goal.variables)
+        declared = [f"for {self.goal.declarations}"] if self.goal.variables else []
         given = [f"given {text}" for text in self.settings.texts("given")]
         return [
             " ".join(line.split())
@@ -115,7 +126,8 @@ class Proof(Question):
     def _written(self, answer: Answer) -> str:
         """The whole block, unless it holds nothing but the goal as it was handed out."""
         goal = {"".join(line.split()) for line in ("", *self.header)}
-        return answer.block * any("".join(line.split()) not in goal for line in answer.lines)
+        is_blank = all("".join(line.split()) in goal for line in answer.lines)
+        return "" if is_blank else answer.block
 
     def _report(
         self, text: str, milestones: list[Term], conventions: Conventions | None = None
@@ -153,7 +165,7 @@ class Proof(Question):
         bad = [step for step in report.steps if step.status != PROVED]
         # A false line, or a result that was ruled out, is wrong whatever the rest may be.
         fault = next(
-            (s for s in bad if s.status == REFUTED or "may not be cited" in s.reason), None
+            (s for s in bad if s.status == REFUTED or s.cause is StepCause.FORBIDDEN_CITATION), None
         )
         unread = next((s for s in bad if s.status == UNREAD), None)
         step = unread or fault or next(iter(bad), None)
@@ -184,10 +196,11 @@ class Proof(Question):
 
         yield Part("proof", self.marks, self._written(answer), check)
 
-    def _gist(self, part: Part, text: str) -> Any:
+    def _normalised(self, part: Part, text: str) -> Any:
         lines = filter(str.strip, text.split("\n"))
         return [
-            (len(line) - len(line.lstrip()), super(Proof, self)._gist(part, line)) for line in lines
+            (len(line) - len(line.lstrip()), super(Proof, self)._normalised(part, line))
+            for line in lines
         ]
 
     def solution(self) -> Answer:
@@ -204,9 +217,8 @@ class Proof(Question):
         return next((line for line, r in self._single_lines.items() if r.verdict == PROVED), "")
 
     def echoes(self) -> Iterator[Answer]:
-        if (
-            self.asks_for_steps or self.shortcut != "qed"
-        ):  # otherwise it is a proof, and the author is warned
+        # If `qed` is a full answer, so is a copy of the goal. `warnings` tells the author.
+        if self.asks_for_steps or self.shortcut != "qed":
             yield Answer(self.settings.text("show"))
 
     def warnings(self) -> Iterator[str]:
@@ -215,7 +227,7 @@ class Proof(Question):
             if self.asks_for_steps:
                 outcome = "is refused, and a proof that reaches no milestone goes to review"
             yield f"the goal closes in one step: `{self.shortcut}` {outcome}"
-        yield from (r.reason for r in self._single_lines.values() if "cannot be cited" in r.reason)
+        yield from (r.reason for r in self._single_lines.values() if _cites_an_unproved_theorem(r))
         report = self._report(self.solution().block, [claim for _, claim, _ in self.milestones])
         for (text, *_), reached in zip(self.milestones, report.reached, strict=True):
             if not reached:

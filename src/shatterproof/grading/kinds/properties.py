@@ -12,16 +12,16 @@ from shatterproof.core.terms import Call, Term, Var, walk
 from shatterproof.engines import Case
 from shatterproof.engines.shrinking import neighbours
 from shatterproof.grading.answers import Answer
-from shatterproof.grading.feedback import Observation
+from shatterproof.grading.assignment_file.settings import Settings
+from shatterproof.grading.evaluation import inputs
+from shatterproof.grading.evaluation.feedback import CheckedCondition
+from shatterproof.grading.evaluation.ranges import POINT, Grid
+from shatterproof.grading.evaluation.variants import Variant
 from shatterproof.grading.isolation.plain import FORMS, RETURNABLE, inward, outward
 from shatterproof.grading.isolation.sandbox import Inputs, Raised, Run, Sandbox
-from shatterproof.grading.kinds import inputs
 from shatterproof.grading.kinds.program import Programming
 from shatterproof.grading.kinds.question import Part
 from shatterproof.grading.marks import Wrong, counted, shorten
-from shatterproof.grading.ranges import POINT, Grid
-from shatterproof.grading.settings import Settings
-from shatterproof.grading.variants import Variant
 from shatterproof.language.declarations import declare, scope_of
 from shatterproof.sorts import RANGES, SOME_POINT, with_points
 from shatterproof.values.errors import InputError, Undefined
@@ -62,7 +62,7 @@ class PropertyTested(Programming):
         self.returns = settings.text("returns")
         if self.returns not in RETURNABLE:
             raise settings.error("returns", f"give one of {', '.join(RETURNABLE)}")
-        with settings.blaming("for"):
+        with settings.naming_key("for"):
             self.variables = declare(settings.text("for", ""))
         if unfit := [v for v in self.variables if v.range.name not in FORMS]:
             raise settings.error("for", f"a program takes {', '.join(FORMS)}, and not {unfit[0]}")
@@ -118,11 +118,11 @@ class PropertyTested(Programming):
         return (start if self.variables else POINT).extended(self.over, self.context)
 
     def _completed(self, cases: Sequence[Case]) -> list[Case]:
-        """With the values under `over`."""
+        """Extend each case with the values under `over`."""
         return self._ordered([Case(v, c.domain) for c in cases for v in self._grid([c]).cases])
 
     def _ordered(self, cases: Sequence[Case]) -> list[Case]:
-        """Without repeats, smallest first."""
+        """Return the cases without repeats, smallest first."""
         return sorted({f"{case} {case.domain}": case for case in cases}.values(), key=self._size)
 
     def _size(self, case: Case) -> tuple[int, int]:
@@ -137,14 +137,14 @@ class PropertyTested(Programming):
         return self.settings.whole("cases", 100) if self.variables else 0
 
     def _sample(self, count: int, salt: int) -> list[Case]:
-        with self.settings.blaming("for"):
+        with self.settings.naming_key("for"):
             drawn = inputs.drawn(self.variables, self.points, count, salt)
             return list(islice(filter(self._admitted, drawn), count))
 
     @cached_property
     def public_cases(self) -> list[Case]:
         sample = self._sample(self.settings.whole("public_cases", 10), 0)
-        with self.settings.blaming("for"):
+        with self.settings.naming_key("for"):
             tiny = filter(self._admitted, inputs.tiny(self.variables, self.points))
             if found := self._completed([*tiny, *sample]):
                 return found
@@ -152,7 +152,10 @@ class PropertyTested(Programming):
 
     @cached_property
     def cases(self) -> list[Case]:
-        """The rest are drawn from the secret, so a table of answers cannot be made in advance."""
+        """Return the test inputs.
+
+        The larger ones depend on the secret, so they cannot be foreseen.
+        """
         hidden = self._completed(self._sample(self.held_back, self.variant.salt))
         return self._ordered([*self.public_cases, *hidden])
 
@@ -187,7 +190,7 @@ class PropertyTested(Programming):
     def _objection(self, p: Property, case: Case, data: Any) -> str:
         try:
             values = {**case.values, RESULT: inward(data, self.returns, case.domain)}
-            seen = (Observation(self.context, c, values, case.domain) for c in p.checks)
+            seen = (CheckedCondition(self.context, c, values, case.domain) for c in p.checks)
             failure = next(filter(None, (each.failure() for each in seen)), None)
             return failure.explained({*self.familiar, RESULT}) if failure else ""
         except (InputError, Undefined) as error:
@@ -199,7 +202,8 @@ class PropertyTested(Programming):
         for case, data in zip(cases, run.results, strict=False):
             if isinstance(data, Raised):
                 return Failure(case, f"raised {data.message}")
-            # Most programs return the same for an input. The case is kept, so its id stays its own.
+            # Most programs return the same for an input. Keeping the case stops its id being
+            # reused.
             key = (p.name, id(case), _repr(data))
             if key not in self._objections:
                 if len(self._objections) == _MOST_REMEMBERED:

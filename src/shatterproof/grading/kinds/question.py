@@ -1,4 +1,4 @@
-"""What every kind of question has in common, prose for a person included."""
+"""The base class of questions. It also handles the written parts that a person marks."""
 
 import hashlib
 import json
@@ -14,14 +14,18 @@ from typing import Any, ClassVar
 
 from shatterproof.core.render import render
 from shatterproof.core.terms import Term
-from shatterproof.grading import schema
 from shatterproof.grading.answers import MAX_ANSWER, Answer, exact_sides
-from shatterproof.grading.clock import OutOfTime, at_most
-from shatterproof.grading.expressions import ALLOWABLE, reading, students_fault
-from shatterproof.grading.feedback import words_in
+from shatterproof.grading.assignment_file import schema
+from shatterproof.grading.assignment_file.settings import AuthorError, Settings
+from shatterproof.grading.evaluation.clock import OutOfTime, at_most
+from shatterproof.grading.evaluation.expressions import ALLOWABLE, reading, students_fault
+from shatterproof.grading.evaluation.feedback import words_in
+from shatterproof.grading.evaluation.variants import Variant
 from shatterproof.grading.isolation.sandbox import Sandbox
 from shatterproof.grading.marks import (
+    AUTHORS_FAULT,
     BLANK,
+    CHECKER_FAILED,
     NONE,
     PENDING,
     RIGHT,
@@ -33,8 +37,6 @@ from shatterproof.grading.marks import (
     counted,
     shorten,
 )
-from shatterproof.grading.settings import AuthorError, Settings
-from shatterproof.grading.variants import Variant
 from shatterproof.language.parser import Scope
 from shatterproof.syntax.conventions import Ambiguous, Conventions, under_each_reading
 from shatterproof.syntax.reader import reads_differently
@@ -68,10 +70,10 @@ class Part:
 
 
 class Question:
-    """One variant of a question. This class alone is the kind that has nothing but prose.
+    """One variant of a question. Used directly, it is a question that asks only for prose.
 
-    A handout holds the keys in SHOWN, those in CHECKS if the question is public, and never those
-    in PRIVATE. So only `parts`, `solution` and what they call may read a private key.
+    A handout holds the keys in SHOWN, those in CHECKS if the question is public, and never those in
+    PRIVATE. So only `parts`, `solution` and what they call may read a private key.
     """
 
     SHOWN: ClassVar[tuple[str, ...]] = ()
@@ -146,7 +148,7 @@ class Question:
         return text
 
     def value(self, answer: Answer, part: str) -> str:
-        """What a wrong answer means, however it is written. Empty if only its text can say."""
+        """Return a text that is the same for all wrong answers of equal value, if there is one."""
         return ""
 
     def solution(self) -> Answer:
@@ -223,7 +225,7 @@ class Question:
 
     @property
     def seconds(self) -> int:
-        """When the clock stops the checking of one part. The steps run out long before."""
+        """Return the time limit for checking one part. The steps normally run out long before."""
         return 60 + self.context.steps // 200_000
 
     def mark(
@@ -253,9 +255,9 @@ class Question:
         if self.prose_marks:
             check = partial(_read_by_a_person, answer, public)
             parts.append(Part(PROSE, self.prose_marks, answer.prose.strip(), check))
-        astray = "\n".join(filter(None, [answer.stray, self._unnamed(answer)]))
+        misplaced = "\n".join(filter(None, [answer.stray, self._unnamed(answer)]))
         cut = len(answer.block) > MAX_ANSWER
-        marks = [self._decide(part, astray, cut, deadline, public) for part in parts]
+        marks = [self._decide(part, misplaced, cut, deadline, public) for part in parts]
         if not public:
             marks = [self._valued(mark, answer) for mark in marks]
         return [_doubted(self._echoed(mark, answer), answer.doubt, public) for mark in marks]
@@ -280,14 +282,14 @@ class Question:
     def _unnamed(self, answer: Answer) -> str:
         return answer.fields(self.names)[1] if self.names else ""
 
-    def _decide(self, part: Part, astray: str, cut: bool, deadline: float, public: bool) -> Mark:
+    def _decide(self, part: Part, misplaced: str, cut: bool, deadline: float, public: bool) -> Mark:
         earned, status = NONE, PENDING
         try:
             if part.answer:
                 with at_most(min(self.seconds, deadline - time.monotonic())):
                     reason = part.check()
                 earned, status = part.marks, RIGHT
-            elif astray:
+            elif misplaced:
                 reason = "no answer is in its block, but one may be elsewhere in what was sent"
             elif cut and part.name != PROSE:
                 raise Unreadable(_TOO_LONG)
@@ -307,15 +309,15 @@ class Question:
         except Ambiguous:
             raise
         except AuthorError as error:
-            reason = f"the assignment is at fault: {error}"
+            reason = f"{AUTHORS_FAULT}: {error}"
         except Exception as error:  # our own bug must cost neither this student nor the others
-            reason = f"the checker failed: {type(error).__name__}: {shorten(str(error))}"
-        text = part.answer or astray
-        key = review_key(self.id, part.name, self.variant.drawn, self._gist(part, text))
+            reason = f"{CHECKER_FAILED}: {type(error).__name__}: {shorten(str(error))}"
+        text = part.answer or misplaced
+        key = review_key(self.id, part.name, self.variant.drawn, self._normalised(part, text))
         variant = ", ".join(self.variant.drawn)
         return Mark(self.id, part.name, part.marks, earned, status, reason, text, key, variant)
 
-    def _gist(self, part: Part, text: str) -> Any:
+    def _normalised(self, part: Part, text: str) -> Any:
         """An answer without the differences that mean nothing."""
         text = " ".join(text.split())
         return text if part.name == PROSE else re.sub(r"(?<=\W) | (?=\W)", "", text)
@@ -359,12 +361,12 @@ class Question:
     ) -> Term:
         """The author's expression under a key."""
         settings = within or self.settings
-        with settings.blaming(key):
+        with settings.naming_key(key):
             return self.context.term(settings.text(key), variables)
 
     def conditions(self, key: str, variables: Scope, within: Settings | None = None) -> list[Term]:
         settings = within or self.settings
-        with settings.blaming(key):
+        with settings.naming_key(key):
             return [self.context.condition(text, variables) for text in settings.texts(key, None)]
 
     def handed_out(self) -> dict[str, Any]:
@@ -408,7 +410,7 @@ def _agreed(marks: Sequence[Mark], doubt: str, public: bool) -> Mark:
 
 
 def _doubted(mark: Mark, doubt: str, public: bool) -> Mark:
-    """An answer that may have been misread is not wrong until a person says so."""
+    """Send a wrong answer to a person if it may have been misread."""
     if "\ufffd" in mark.answer:
         doubt = "the file was not saved as UTF-8, and some characters are lost"
     if mark.status != WRONG or not doubt:
@@ -425,5 +427,5 @@ def _read_by_a_person(answer: Answer, public: bool) -> str:
 
 
 def review_key(*identity: Any) -> str:
-    """Stored in review.csv, so it must never change. The prefix is that file's version."""
+    """Return the key of a decision. review.csv stores it, so it must never change."""
     return f"v{REVIEW_VERSION}-{hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:16]}"

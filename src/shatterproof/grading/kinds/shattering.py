@@ -14,16 +14,16 @@ from typing import Any, ClassVar
 
 from shatterproof.core.operator import describe
 from shatterproof.core.terms import Term
-from shatterproof.grading import schema
 from shatterproof.grading.answers import Answer
-from shatterproof.grading.expressions import listed, reading, shown, students_fault
+from shatterproof.grading.assignment_file import schema
+from shatterproof.grading.evaluation.expressions import listed, reading, shown, students_fault
+from shatterproof.grading.evaluation.ranges import members
 from shatterproof.grading.isolation.plain import outward
 from shatterproof.grading.isolation.sandbox import Raised, Sandbox
 from shatterproof.grading.kinds.formula import FormulaQuestion
 from shatterproof.grading.kinds.program import Programming
 from shatterproof.grading.kinds.question import Part, Question
 from shatterproof.grading.marks import Unreadable, Wrong, counted
-from shatterproof.grading.ranges import members
 from shatterproof.language.declarations import declare, scope_of
 from shatterproof.language.parser import Scope
 from shatterproof.sorts import Variable, join
@@ -52,7 +52,7 @@ class Shattering(Question):
 
     def _declared(self, key: str, default: str | None = None) -> Sequence[Variable]:
         text = self.settings.text(key, default)
-        with self.settings.blaming(key):
+        with self.settings.naming_key(key):
             return declare(text if ":" in text else f"{text.replace(',', ': Real,')}: Real")
 
     @cached_property
@@ -77,7 +77,7 @@ class Shattering(Question):
     @cached_property
     def member(self) -> Term:
         scope = scope_of([self.point, *self.parameters])
-        with self.settings.blaming("member"):
+        with self.settings.naming_key("member"):
             return self.context.condition(self.settings.text("member"), scope)
 
     @property
@@ -108,7 +108,7 @@ class Shattering(Question):
     def _point_lists(self, n: int) -> Iterator[Listing]:
         scope = scope_of(declare(f"{_SIZE}: Nat"))
         for text in self.settings.texts("points", None):
-            with self.settings.blaming("points"):
+            with self.settings.naming_key("points"):
                 term = self.context.term(text, scope)
                 points = members(self.context, term, {_SIZE: n}) if term.sort.member else ()
                 if not len(points) == len(set(points)) == n:
@@ -204,7 +204,7 @@ class ShatteringFormula(Shattering):
         return self.judge(found)
 
     def parts(self, answer: Answer, sandbox: Sandbox) -> Iterator[Part]:
-        assert self.member and self.labellings  # the author's errors stay the author's
+        assert self.member and self.labellings  # an error in these is not the student's
         yield Part(_PART, self.marks, self.given(answer, *self.names), lambda: self._check(answer))
 
     def public_parts(self, answer: Answer, sandbox: Sandbox) -> Iterator[Part]:
@@ -269,7 +269,7 @@ class ShatteringProgram(Shattering, Programming):
         return self.judge(found)
 
     def parts(self, answer: Answer, sandbox: Sandbox) -> Iterator[Part]:
-        assert self.member and self.labellings  # the author's errors stay the author's
+        assert self.member and self.labellings  # an error in these is not the student's
         yield Part(_PART, self.marks, self.source(answer), lambda: self._check(answer, sandbox))
 
 

@@ -13,7 +13,7 @@ def is_near(question: Question, value: Any, target: Any) -> bool:
     if WITHIN not in settings or any(isinstance(x, numbers.Infinity) for x in (value, target)):
         return numbers.compare(value, target) == 0
     text = settings.text(WITHIN).strip()
-    with settings.blaming(WITHIN):
+    with settings.naming_key(WITHIN):
         allowed = question.context.value(question.context.term(text.removesuffix("%")))
     if text.endswith("%"):
         allowed = numbers.divide(numbers.multiply(allowed, numbers.absolute(target)), 100)

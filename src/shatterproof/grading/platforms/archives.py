@@ -51,7 +51,7 @@ def _is_clutter(name: str) -> bool:
 
 
 def entries_in(path: Path) -> list[ArchiveEntry]:
-    """Of a folder or a zip file, in order of their paths."""
+    """List the files in a folder or a zip file, in order of their paths."""
     if path.is_dir():
         return list(_walk(path, ()))
     if not path.is_file():

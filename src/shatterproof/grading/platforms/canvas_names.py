@@ -9,8 +9,8 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from string import digits
 
+from shatterproof.grading.evaluation.variants import folded
 from shatterproof.grading.platforms.tables import label
-from shatterproof.grading.variants import folded
 
 ANONYMOUS = "anon_"
 

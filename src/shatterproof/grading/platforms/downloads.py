@@ -1,4 +1,4 @@
-"""Whose files are whose, in a plain folder or in a platform's download."""
+"""Find which student each file belongs to, in a plain folder or a platform's download."""
 
 import re
 from collections.abc import Collection, Mapping, Sequence

@@ -1,9 +1,10 @@
-"""Match what was submitted with who is on the roster. Everyone in either gets a seat."""
+"""Match the submissions with the roster. Everyone who is in either gets a row of results."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from shatterproof.grading.evaluation.variants import folded
 from shatterproof.grading.lateness import Arrival
 from shatterproof.grading.platforms import canvas_names
 from shatterproof.grading.platforms.archives import ArchiveEntry
@@ -11,13 +12,12 @@ from shatterproof.grading.platforms.downloads import CANVAS, MOODLE, PLAIN, Down
 from shatterproof.grading.platforms.rosters import Roster, Student, as_number, file_name
 from shatterproof.grading.platforms.tables import label
 from shatterproof.grading.platforms.worksheets import Worksheet, as_in_a_file_name
-from shatterproof.grading.variants import folded
 
-STRANGER = "not on the roster"
+NOT_ON_ROSTER = "not on the roster"
 
 
 @dataclass(frozen=True)
-class Seat:
+class Enrolment:
     """One student's place in the results, with whatever they submitted."""
 
     student: Student
@@ -92,9 +92,9 @@ def _teams(download: Download, roster: Roster) -> dict[str, list[Student]] | Non
     return {name: students for name, students in named.items() if name and shared[name] == 1}
 
 
-def seats(download: Download, roster: Roster) -> list[Seat]:
+def enrolments(download: Download, roster: Roster) -> list[Enrolment]:
     register = _Register(download, roster)
-    found = {folded(student.id): Seat(student) for student in roster.students}
+    found = {folded(student.id): Enrolment(student) for student in roster.students}
     taken, arrivals = set(found), {}
     if download.platform == MOODLE and roster.is_moodle:
         worksheet = Worksheet(roster.table)
@@ -110,17 +110,17 @@ def seats(download: Download, roster: Roster) -> list[Seat]:
             arrival = arrivals.get(person.id, submission.arrival)
             notes = ["late"] if arrival.is_late else []
             if roster.students and not listed:
-                notes.append(STRANGER)
+                notes.append(NOT_ON_ROSTER)
             if group:
                 notes.append(f"filed under {group}")
-            before = found.get(folded(person.id), Seat(person))
+            before = found.get(folded(person.id), Enrolment(person))
             entries = tuple(submission.entries)
             if before.platform_id:  # two folders for one student: both are looked into
                 entries = before.entries + tuple(
                     replace(e, path=(student.id, *e.path)) for e in entries
                 )
             partners = tuple(other for other in people if other is not person)
-            found[folded(person.id)] = Seat(
+            found[folded(person.id)] = Enrolment(
                 person,
                 student.id,
                 entries,
@@ -130,7 +130,7 @@ def seats(download: Download, roster: Roster) -> list[Seat]:
                 arrival,
                 submission.reply_prefix,
             )
-    return [seat for _, seat in sorted(found.items())]
+    return [enrolment for _, enrolment in sorted(found.items())]
 
 
 def _person(student: Student, listed: Student | None, taken: set[str]) -> Student:
@@ -141,18 +141,17 @@ def _person(student: Student, listed: Student | None, taken: set[str]) -> Studen
     return student
 
 
-def unaccounted(download: Download, everyone: Sequence[Seat]) -> str:
+def unaccounted(download: Download, everyone: Sequence[Enrolment]) -> str:
     """Why someone who seems to have submitted nothing may have submitted after all."""
     if download.ignored:
         return f"{download.ignored[0]} is matched with no student"
-    for seat in everyone:
-        if STRANGER in seat.notes:
-            return f"the submission of {seat.student.id} is matched with no one on the roster"
-    for seat in everyone:
-        if seat.group:
-            return (
-                f"the work seems to be in groups: that of {seat.student.id} is named {seat.group}"
-            )
-        if seat.partners:
+    for enrolment in everyone:
+        if NOT_ON_ROSTER in enrolment.notes:
+            return f"the submission of {enrolment.student.id} is matched with no one on the roster"
+    for enrolment in everyone:
+        if enrolment.group:
+            student = enrolment.student.id
+            return f"the work seems to be in groups: that of {student} is named {enrolment.group}"
+        if enrolment.partners:
             return "the work is in groups"
     return ""

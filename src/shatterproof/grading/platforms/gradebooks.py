@@ -9,7 +9,7 @@ from functools import cached_property
 from shatterproof.grading.marks import figure
 from shatterproof.grading.platforms import tables
 from shatterproof.grading.platforms.downloads import CANVAS, GRADESCOPE, MOODLE
-from shatterproof.grading.platforms.enrolment import Seat
+from shatterproof.grading.platforms.enrolment import Enrolment
 from shatterproof.grading.platforms.rosters import Roster
 from shatterproof.grading.platforms.tables import label
 from shatterproof.grading.platforms.worksheets import Worksheet, participant
@@ -143,30 +143,32 @@ class Gradebook:
     def _comment_column(self) -> int | None:
         return Worksheet(self.roster.table).comment_column if self.file == FILES[MOODLE] else None
 
-    def proposal(self, seat: Seat, grade: str, *, submitted: bool) -> Proposal:
-        id = seat.student.id
+    def proposal(self, enrolment: Enrolment, grade: str, *, submitted: bool) -> Proposal:
+        id = enrolment.student.id
         if self.index is None or (row := self._rows.get(id)) is None:
             return Proposal(id, grade, submitted)
         awaited = self._awaited.get(participant(row[0]), "")
         return Proposal(id, grade, submitted, row[self.index], awaited)
 
     def written(
-        self, everyone: Sequence[Seat], grades: Mapping[str, str], comments: Mapping[str, str]
+        self, everyone: Sequence[Enrolment], grades: Mapping[str, str], comments: Mapping[str, str]
     ) -> str:
-        seats = [seat for seat in everyone if seat.student.id in grades]
+        enrolments = [enrolment for enrolment in everyone if enrolment.student.id in grades]
         if self.platform == CANVAS:
-            return tables.written(self._canvas(seats, grades))
+            return tables.written(self._canvas(enrolments, grades))
         if self.platform == MOODLE:
             table = self.roster.table
             return table.start + tables.verbatim(self._moodle(grades, comments), table.delimiter)
         rows = [["Name", "SID", "Email", "Total Score", "Max Points"]]
-        for student in (seat.student for seat in seats):
+        for student in (enrolment.student for enrolment in enrolments):
             email = next((id for id in (student.id, *student.aliases) if "@" in id), "")
             sid = "" if student.id == email else student.id
             rows.append([student.name, sid, email, grades[student.id], figure(self.possible)])
         return tables.written(rows)
 
-    def _canvas(self, seats: Sequence[Seat], grades: Mapping[str, str]) -> list[list[str]]:
+    def _canvas(
+        self, enrolments: Sequence[Enrolment], grades: Mapping[str, str]
+    ) -> list[list[str]]:
         """A student without a grade is left out, since Canvas takes a blank cell to erase one."""
         identity = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]
         table, listed = self.roster.table, {}
@@ -179,10 +181,10 @@ class Gradebook:
         heading = self.column or self.title if self.index is None else table.header[self.index]
         maximum = figure(self.maximum or self.possible)
         rows = [[*identity, heading], ["Points Possible", "", "", "", "", maximum]]
-        for seat in seats:
-            student = seat.student
-            if student.id in listed or seat.platform_id.isdecimal():
-                own = [student.name, seat.platform_id, "", "", ""]
+        for enrolment in enrolments:
+            student = enrolment.student
+            if student.id in listed or enrolment.platform_id.isdecimal():
+                own = [student.name, enrolment.platform_id, "", "", ""]
                 rows.append([*listed.get(student.id, own), grades[student.id]])
         return rows
 

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
 
+from shatterproof.grading.evaluation.variants import EVERYONE, folded
 from shatterproof.grading.platforms import tables
 from shatterproof.grading.platforms.tables import Spreadsheet, from_text, label
 from shatterproof.grading.platforms.worksheets import FEWEST_COLUMNS, Worksheet, participant
-from shatterproof.grading.variants import EVERYONE, folded
 from shatterproof.values.errors import InputError
 
 # Columns that can name a student, the best first. Canvas's "Student" is a name, and yields to "ID".

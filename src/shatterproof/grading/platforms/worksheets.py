@@ -11,10 +11,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from shatterproof.grading.evaluation.variants import folded
 from shatterproof.grading.lateness import Arrival, moment
 from shatterproof.grading.platforms import tables
 from shatterproof.grading.platforms.tables import Spreadsheet, label
-from shatterproof.grading.variants import folded
 
 FEWEST_COLUMNS = 7
 _PARTICIPANT = re.compile(r"(?P<word>[^\W\d][^\d,;\t]{1,40})(?P<id>\d+)")  # "Participant 12"
@@ -91,7 +91,7 @@ class Worksheet:
         return bool(cells) and all(cell == "-" or re.search(r"\d", cell) for cell in cells)
 
     def group_column(self, folders: Collection[str]) -> int | None:
-        """Under a heading that we do not know, it is the one that has the name of a folder."""
+        """Find the group column by its heading, or else as the one with a folder's name."""
         if named := self.table.columns(*_GROUP):
             return named[0]
         names = set(map(as_in_a_file_name, folders)) - {""}
@@ -102,7 +102,7 @@ class Worksheet:
 
     @property
     def comment_column(self) -> int | None:
-        """Under a heading that we do not know, it is the last, after the time of the grade."""
+        """Find the comment column by its heading, or else as the last, after the grade's time."""
         if named := self.table.columns(*_COMMENTS):
             return named[0]
         last, time = len(self.table.header) - 1, self._time_column(self.grade_column or 0)

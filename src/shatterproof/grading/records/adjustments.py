@@ -9,11 +9,11 @@ from fractions import Fraction
 from pathlib import Path
 
 from shatterproof.grading.assignment import Paper
+from shatterproof.grading.evaluation.variants import folded
 from shatterproof.grading.lateness import Extension, moment
 from shatterproof.grading.marks import EXCUSED, figure, printable, shorten
 from shatterproof.grading.platforms import tables
 from shatterproof.grading.platforms.rosters import Student, as_number
-from shatterproof.grading.variants import folded
 from shatterproof.syntax.source import suggest
 from shatterproof.values.errors import InputError
 

@@ -151,7 +151,10 @@ def with_own_keys(marks: Iterable[Mark], work: Work, student: str, review: Revie
 
 
 def _basis(mark: Mark, assignment: Assignment) -> str:
-    """Stored in review.csv: if it changes, every decision is put to the instructor again."""
+    """Return a digest of the solution and the marks that a decision was made for.
+
+    review.csv stores it. When it changes, the instructor is asked to decide again.
+    """
     questions = (table.entries for table in assignment.settings.tables("question"))
     question = next((entries for entries in questions if entries["id"] == mark.question), {})
     if mark.part == PROSE and question.get("kind") != PROSE:

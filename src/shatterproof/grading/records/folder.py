@@ -4,7 +4,7 @@ We replace only what we wrote ourselves. A ledger in the folder lists it: a dige
 and each grade that went into a gradebook file. Anything else is a person's. And we write no zero
 while work may exist that we could not give to its author.
 
-Every result leaves through `Records.save`, and every grade passes `Records.objection`.
+Every file is written by `save`, and every grade must pass `reason_to_withhold`.
 """
 
 import html
@@ -20,9 +20,9 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from shatterproof.files.writing import check_replaceable, encoded, on_disk, write_whole
+from shatterproof.grading.assignment_file.settings import check_version
 from shatterproof.grading.platforms import tables
 from shatterproof.grading.platforms.gradebooks import EXCUSAL, Proposal
-from shatterproof.grading.settings import check_version
 from shatterproof.values.errors import InputError
 
 LEDGER, VERSION, COPIES = ".written.jsonl", 1, "copies"
@@ -33,7 +33,7 @@ _UNKNOWN = ""  # the digest of a file that we wrote, if the ledger does not say 
 
 
 @contextmanager
-def opened(folder: Path) -> Iterator["Records"]:
+def opened(folder: Path) -> Iterator["OutputFolder"]:
     """The folder, for this run alone. The system frees the lock however the run ends."""
     folder.mkdir(parents=True, exist_ok=True)
     try:
@@ -43,10 +43,10 @@ def opened(folder: Path) -> Iterator["Records"]:
             f"another `grade` is writing to {folder}; wait for it to end, or choose another --out"
         ) from None
     with held:
-        yield Records(folder)
+        yield OutputFolder(folder)
 
 
-class Records:
+class OutputFolder:
     """Files are named by their path inside the folder, with `/`."""
 
     def __init__(self, folder: Path) -> None:
@@ -71,7 +71,7 @@ class Records:
     def path(self, name: str) -> Path:
         return self.folder / on_disk(name)
 
-    def adopt(self, names: Iterable[str]) -> None:
+    def mark_as_ours(self, names: Iterable[str]) -> None:
         """Take over files that may have been edited: each is copied before it is replaced."""
         for name in names:
             if self.path(name).is_file():
@@ -126,11 +126,11 @@ class Records:
         for student, grade in grades.items():
             self._grades[student] = sorted({*self._grades.get(student, ()), grade})
 
-    def was_taken_in(self, name: str) -> bool:
+    def was_applied(self, name: str) -> bool:
         """Whether an earlier run has applied this copy of review.csv, as it is now."""
         return sha256(self.path(name).read_bytes()).hexdigest() in self._seen
 
-    def take_in(self, name: str) -> None:
+    def record_as_applied(self, name: str) -> None:
         self._seen.add(sha256(self.path(name).read_bytes()).hexdigest())
 
     def may_comment(self, cell: str, comment: str) -> bool:
@@ -145,7 +145,7 @@ class Records:
         if not (path := self.path(f"{ATTACHMENTS}/{name}")).exists():
             write_whole({path: content})
 
-    def objection(self, proposal: Proposal, doubt: str, *, replace: bool = False) -> str:
+    def reason_to_withhold(self, proposal: Proposal, doubt: str, *, replace: bool = False) -> str:
         """Why a grade must stay out of the gradebook, or nothing if it may go in.
 
         `doubt` says why some work may not have reached its author. With `replace`, the instructor

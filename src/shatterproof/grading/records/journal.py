@@ -6,48 +6,22 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import asdict
 from fractions import Fraction
-from functools import cache
-from importlib.metadata import version
-from importlib.resources import files
 from pathlib import Path
 
-import shatterproof
 from shatterproof.files.writing import naming_errors, write_whole
 from shatterproof.grading.assignment import Assignment
+from shatterproof.grading.assignment_file.settings import check_version
+from shatterproof.grading.installation import code_digest
 from shatterproof.grading.isolation.sandbox import Sandbox
 from shatterproof.grading.marks import Mark
-from shatterproof.grading.settings import check_version
 from shatterproof.grading.submissions.marking import Job
 
 FILE, VERSION = ".journal.jsonl", 1
 
 
-def package_files() -> dict[str, Path]:
-    """The files of shatterproof itself, by their names in a wheel."""
-    tops = {path.name: path for path in Path(shatterproof.__file__).parent.iterdir()}
-    # In a clone these two lie outside the package, and the links to them may be plain files.
-    for name in ("strategies", "theorems"):
-        tops[name] = Path(str(files(f"shatterproof.{name}")))
-    return {
-        Path("shatterproof", name, file.relative_to(top)).as_posix(): file
-        for name, top in sorted(tops.items())
-        for file in (sorted(top.rglob("*")) if top.is_dir() else [top])
-        if file.is_file() and "__pycache__" not in file.parts
-    }
-
-
-@cache
-def _installed() -> bytes:
-    """A digest of the code that marks, so that an upgrade marks everything afresh."""
-    digest = hashlib.sha256(f"{version('z3-solver')} {version('python-flint')}".encode())
-    for file in package_files().values():
-        digest.update(file.read_bytes())
-    return digest.digest()
-
-
 def fingerprint(assignment: Assignment, sandbox: Sandbox) -> str:
-    """Of everything but the work that marks depend on."""
-    setting = (assignment.settings.entries, sandbox, _installed())
+    """Return a digest of the assignment, the sandbox and the installed code."""
+    setting = (assignment.settings.entries, sandbox, code_digest())
     return hashlib.sha256(repr(setting).encode()).hexdigest()
 
 

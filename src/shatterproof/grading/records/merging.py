@@ -9,7 +9,7 @@ import re
 from dataclasses import dataclass, replace
 
 from shatterproof.grading.records import review
-from shatterproof.grading.records.folder import Records
+from shatterproof.grading.records.folder import OutputFolder
 from shatterproof.grading.records.review import ITEM_KEY, Review, Row
 from shatterproof.values.errors import InputError
 
@@ -26,7 +26,7 @@ class Merged:
     edits: dict[str, str]  # for the ledger
 
 
-def read(folder: Records) -> Merged:
+def read(folder: OutputFolder) -> Merged:
     path, last = folder.path(review.FILE), review.read(folder.path(LAST_WRITTEN))
     found = review.read(path) if path.exists() else last
     edits = _new_edits(found, last, folder)
@@ -40,7 +40,7 @@ def read(folder: Records) -> Merged:
             rows[key] = _with_decision(row, newer)
             restored += 1
     names = sorted(file.name for file in folder.folder.iterdir() if _COPY.fullmatch(file.name))
-    copies = [name for name in names if not folder.was_taken_in(name)]
+    copies = [name for name in names if not folder.was_applied(name)]
     for name in copies:
         for key, row in _new_edits(review.read(folder.path(name)), last, folder).items():
             if key in edited_in and rows[key].decision != row.decision:
@@ -54,8 +54,11 @@ def read(folder: Records) -> Merged:
     return Merged(replace(found, rows=rows), copies, restored, dict(map(_identity, edits.values())))
 
 
-def _new_edits(copy: Review, last: Review, folder: Records) -> dict[str, Row]:
-    """A page that stays open saves its earlier edits again, and those may be outdated by now."""
+def _new_edits(copy: Review, last: Review, folder: OutputFolder) -> dict[str, Row]:
+    """Return the edits that no run has applied.
+
+    A page that stays open saves its earlier edits again, and those may be outdated by now.
+    """
     known = folder.edits.items() if _is_older(copy, last) else ()
     return {
         key: row for key, row in copy.rows.items() if row.is_edited and _identity(row) not in known
@@ -79,7 +82,7 @@ def _with_decision(row: Row, source: Row) -> Row:
 
 
 def _refuse_second_item(row: Row, known: Row) -> None:
-    """If two markers each add an item, both get the same number, and it would mean two things."""
+    """Raise if two markers have each added a different rubric item under one number."""
     is_same = row.as_written or (row.basis and row.basis == known.basis)
     if not is_same and row.decision != known.decision and (item := ITEM_KEY.fullmatch(row.key)):
         raise InputError(

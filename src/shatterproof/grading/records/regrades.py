@@ -5,12 +5,12 @@ from dataclasses import astuple, dataclass
 from fractions import Fraction
 from pathlib import Path
 
+from shatterproof.grading.evaluation.variants import folded
 from shatterproof.grading.marks import EXCUSED, NONE, figure
 from shatterproof.grading.platforms import tables
-from shatterproof.grading.platforms.enrolment import Seat
+from shatterproof.grading.platforms.enrolment import Enrolment
 from shatterproof.grading.records.results import COLUMNS, MISSING, NOTE, NOTHING_SUBMITTED, GradeRow
 from shatterproof.grading.submissions.marking import SHEET
-from shatterproof.grading.variants import folded
 
 FILE = "changes.csv"
 
@@ -47,18 +47,24 @@ def read(path: Path) -> list[GradeRow]:
     return [line for line in lines if tables.number(line["total"]) is not None]
 
 
-def by_student(lines: Sequence[GradeRow], seats: Sequence[Seat]) -> dict[str, GradeRow]:
+def by_student(lines: Sequence[GradeRow], enrolments: Sequence[Enrolment]) -> dict[str, GradeRow]:
     """The earlier rows under today's ids, which differ if a roster has been added since."""
-    today = {folded(seat.platform_id): seat.student.id for seat in seats if seat.platform_id}
-    today |= {id: seat.student.id for seat in seats for id in seat.student.ids}
-    today |= {folded(seat.student.id): seat.student.id for seat in seats}
+    today = {
+        folded(enrolment.platform_id): enrolment.student.id
+        for enrolment in enrolments
+        if enrolment.platform_id
+    }
+    today |= {id: enrolment.student.id for enrolment in enrolments for id in enrolment.student.ids}
+    today |= {folded(enrolment.student.id): enrolment.student.id for enrolment in enrolments}
     submitted_last = sorted(lines, key=_had_submitted)
     return {today.get(folded(line["student"]), line["student"]): line for line in submitted_last}
 
 
-def left_out(earlier: Mapping[str, GradeRow], seats: Sequence[Seat]) -> dict[str, GradeRow]:
+def left_out(
+    earlier: Mapping[str, GradeRow], enrolments: Sequence[Enrolment]
+) -> dict[str, GradeRow]:
     """The rows of those who had submitted, and are not in this download."""
-    present = {seat.student.id for seat in seats if seat.platform_id}
+    present = {enrolment.student.id for enrolment in enrolments if enrolment.platform_id}
     return {
         student: {**line, "student": student}
         for student, line in earlier.items()
@@ -82,7 +88,7 @@ def changes(earlier: Mapping[str, GradeRow], lines: Sequence[GradeRow]) -> Itera
 
 
 def _by_question(line: GradeRow) -> dict[str, str]:
-    """What the questions do not account for was given to the sheet as a whole."""
+    """Return a row's marks by question. Any rest of the total is for the sheet as a whole."""
     others: Collection[str] = (*COLUMNS, NOTE)
     cells = {name: cell for name, cell in line.items() if name not in others}
     rest = _marks(line["total"]) - sum(map(_marks, cells.values()), NONE)

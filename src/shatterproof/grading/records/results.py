@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from shatterproof.grading.assignment import Paper
+from shatterproof.grading.evaluation.variants import folded
 from shatterproof.grading.kinds.question import Question
 from shatterproof.grading.marks import EXCUSED, NONE, PENDING, REVIEWED, Mark, figure, printable
 from shatterproof.grading.platforms import tables
-from shatterproof.grading.platforms.enrolment import Seat
+from shatterproof.grading.platforms.enrolment import Enrolment
 from shatterproof.grading.submissions.gathering import Attachment
-from shatterproof.grading.variants import folded
 
 FILE = "grades.csv"
 GRADED, MISSING = "graded", "missing"  # a student's status, if it is not PENDING or EXCUSED
@@ -43,7 +43,7 @@ class Correction:
 
 @dataclass(frozen=True)
 class StudentResult:
-    seat: Seat
+    enrolment: Enrolment
     paper: Paper  # the student's own variant
     marks: Sequence[Mark]
     notes: Sequence[str] = ()
@@ -64,7 +64,9 @@ class StudentResult:
     def status(self) -> str:
         if self.settled_as or self.pending:
             return self.settled_as or PENDING
-        has_marks = self.seat.entries or self.total or any(m.status == REVIEWED for m in self.marks)
+        has_marks = (
+            self.enrolment.entries or self.total or any(m.status == REVIEWED for m in self.marks)
+        )
         return GRADED if has_marks else MISSING
 
     def of(self, question: str) -> list[Mark]:
@@ -74,12 +76,12 @@ class StudentResult:
         """Each question that there is something to say about, with its number and its marks."""
         for number, question in enumerate(self.paper.questions, 1):
             marks = self.of(question.id)
-            if marks and (self.seat.entries or marks[0].status in (REVIEWED, EXCUSED)):
+            if marks and (self.enrolment.entries or marks[0].status in (REVIEWED, EXCUSED)):
                 yield number, question, marks
 
 
 def row_of(result: StudentResult) -> GradeRow:
-    student, paper = result.seat.student, result.paper
+    student, paper = result.enrolment.student, result.paper
     totals = map(figure, (result.total, result.pending, paper.possible))
     cells = dict(zip(COLUMNS, (student.id, student.name, *totals, result.status), strict=True))
     for question in paper.questions:

@@ -11,10 +11,10 @@ from dataclasses import dataclass, field, fields, replace
 from hashlib import sha256
 from pathlib import Path
 
+from shatterproof.grading.assignment_file.settings import check_version
 from shatterproof.grading.kinds.question import REVIEW_VERSION
 from shatterproof.grading.marks import figure, shorten
 from shatterproof.grading.platforms import tables
-from shatterproof.grading.settings import check_version
 from shatterproof.grading.submissions.stamps import ACCEPT, OWN
 from shatterproof.values.errors import InputError
 

@@ -106,12 +106,12 @@ def _scaled(result: StudentResult) -> StudentResult:
 def _penalised(
     result: StudentResult, extension: Adjustment | None, late: Adjustment | None
 ) -> StudentResult:
-    policy, arrival = result.paper.late, result.seat.arrival
+    policy, arrival = result.paper.late, result.enrolment.arrival
     if late and late.time:
         arrival = Arrival(late.time.until, late.time.length)
     if extension:
         result = _noted(result, "an extension was granted", extension.comment)
-    if not policy or not (result.seat.entries or late):
+    if not policy or not (result.enrolment.entries or late):
         return result
     penalty = policy.penalty(arrival, extension.time if extension else None)
     notes = [note for note in result.notes if note != "late"]  # the penalty says more

@@ -9,9 +9,9 @@ from pathlib import Path
 from shatterproof.grading.marks import EXCUSED, NONE, PENDING, figure
 from shatterproof.grading.platforms import archives, gradebooks, tables
 from shatterproof.grading.platforms.downloads import CANVAS, MOODLE
-from shatterproof.grading.platforms.enrolment import Seat
+from shatterproof.grading.platforms.enrolment import Enrolment
 from shatterproof.grading.platforms.gradebooks import EXCUSAL, Gradebook
-from shatterproof.grading.records.folder import Records
+from shatterproof.grading.records.folder import OutputFolder
 from shatterproof.grading.records.results import MISSING, GradeRow, StudentResult
 from shatterproof.grading.reports import html as pages
 from shatterproof.grading.reports import text
@@ -44,9 +44,9 @@ class Exports:
 
     def add_gradebook(
         self,
-        folder: Records,
+        folder: OutputFolder,
         to: Destination,
-        seats: Sequence[Seat],
+        enrolments: Sequence[Enrolment],
         rows: Sequence[GradeRow],
         results: Sequence[StudentResult],
         with_extension: set[str],
@@ -54,28 +54,32 @@ class Exports:
         if not (name := to.gradebook.file):
             return
         grades, by_student = {}, {row["student"]: row for row in rows}
-        for seat in seats:
-            if (row := by_student.get(id := seat.student.id)) and row["status"] != PENDING:
+        for enrolment in enrolments:
+            if (row := by_student.get(id := enrolment.student.id)) and row["status"] != PENDING:
                 grade = self._grade(row, to.gradebook)
                 is_missing = row["status"] == MISSING
-                proposal = to.gradebook.proposal(seat, grade, submitted=not is_missing)
+                proposal = to.gradebook.proposal(enrolment, grade, submitted=not is_missing)
                 if row["possible"] != figure(to.gradebook.possible):
-                    objection = f"the earlier marks are out of {row['possible']}"
+                    reason_to_withhold = f"the earlier marks are out of {row['possible']}"
                 elif grade == EXCUSAL and to.gradebook.platform == MOODLE:
-                    objection = "the worksheet has no way to excuse a student; do that in Moodle"
+                    reason_to_withhold = (
+                        "the worksheet has no way to excuse a student; do that in Moodle"
+                    )
                 elif is_missing and id in with_extension:
-                    objection = "there is an extension, and the work may still come"
+                    reason_to_withhold = "there is an extension, and the work may still come"
                 else:
-                    objection = folder.objection(proposal, to.doubt, replace=to.replace_grades)
-                if objection:
-                    self.warnings[f"{name} gives no grade to {{}}: {objection}"].append(id)
+                    reason_to_withhold = folder.reason_to_withhold(
+                        proposal, to.doubt, replace=to.replace_grades
+                    )
+                if reason_to_withhold:
+                    self.warnings[f"{name} gives no grade to {{}}: {reason_to_withhold}"].append(id)
                 else:
                     grades[id] = grade
         folder.remember(grades)
         comments = self._comments(
-            folder, to.gradebook, [r for r in results if r.seat.student.id in grades]
+            folder, to.gradebook, [r for r in results if r.enrolment.student.id in grades]
         )
-        self.files[name] = to.gradebook.written(seats, grades, comments)
+        self.files[name] = to.gradebook.written(enrolments, grades, comments)
 
     def _grade(self, row: GradeRow, gradebook: Gradebook) -> str:
         if row["status"] == EXCUSED:
@@ -88,11 +92,11 @@ class Exports:
         return gradebook.grade(gradebook.capped(total))
 
     def _comments(
-        self, folder: Records, gradebook: Gradebook, results: Sequence[StudentResult]
+        self, folder: OutputFolder, gradebook: Gradebook, results: Sequence[StudentResult]
     ) -> dict[str, str]:
         comments = {}
         for result in results:
-            if (cell := gradebook.comment_cell(id := result.seat.student.id)) is not None:
+            if (cell := gradebook.comment_cell(id := result.enrolment.student.id)) is not None:
                 comment = html.escape(text.comment(result), quote=False)  # Moodle shows it as HTML
                 if folder.may_comment(cell, comment):
                     comments[id] = comment
@@ -108,13 +112,14 @@ class Exports:
             return
         by_prefix, members = defaultdict(list), {}
         for result in results:
-            if result.seat.entries and result.status != PENDING:
-                by_prefix[result.seat.reply_prefix].append(result)
+            if result.enrolment.entries and result.status != PENDING:
+                by_prefix[result.enrolment.reply_prefix].append(result)
         for prefix, (first, *others) in by_prefix.items():
-            students = [result.seat.student.id for result in (first, *others)]
+            students = [result.enrolment.student.id for result in (first, *others)]
             page = made[students[0]]
-            if others and prefix:  # a team gets one page, which must not tell one member's affairs
-                versions = {pages.feedback(r, heading=r.seat.group) for r in (first, *others)}
+            # A team gets one page, which must not show one member's adjustments.
+            if others and prefix:
+                versions = {pages.feedback(r, heading=r.enrolment.group) for r in (first, *others)}
                 page = versions.pop() if len(versions) == 1 else ""
             if prefix and page:
                 members[f"{prefix}feedback.html"] = page.encode()

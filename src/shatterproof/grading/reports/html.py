@@ -23,7 +23,7 @@ _LONGEST_TYPESET = 300  # characters
 
 
 def feedback(result: StudentResult, *, heading: str = "") -> str:
-    student = result.seat.student
+    student = result.enrolment.student
     return pages.rendered(
         "feedback.html",
         result=result,

@@ -100,7 +100,7 @@ def _tasks(checked: Sequence[StudentResult], saved: Review, paper: Paper) -> lis
                 groups[mark.key] = group
                 task = Task(common, mark.part, mark.possible)
                 tasks.setdefault((mark.question, mark.part), task).groups.append(group)
-            groups[mark.key].students.append(result.seat.student.id)
+            groups[mark.key].students.append(result.enrolment.student.id)
     for task in tasks.values():
         task.groups.sort(key=lambda group: (not group.is_listed, -len(group.students)))
     order = [SHEET, *(question.id for question in paper.questions)]

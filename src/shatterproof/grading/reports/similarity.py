@@ -26,14 +26,14 @@ class Pair:
 
 def pairs(results: Sequence[StudentResult]) -> list[Pair]:
     """Those with the most in common come first. The members of a group count as one sheet."""
-    submitted = (result for result in reversed(results) if result.seat.entries)
+    submitted = (result for result in reversed(results) if result.enrolment.entries)
     sheets = {_owner(result): result for result in submitted}.values()
     by_answer = defaultdict[tuple[str, ...], dict[str, Mark]](dict)
     for result in sheets:
         for mark in result.marks:
             if mark.status == WRONG:
                 answer = (mark.question, mark.part, mark.variant, mark.value or mark.key)
-                by_answer[answer][result.seat.student.id] = mark
+                by_answer[answer][result.enrolment.student.id] = mark
     shared = defaultdict[tuple[str, str], dict[str, Mark]](dict)
     for marks in by_answer.values():
         if len(marks) <= max(_FEW, len(sheets) // _ONE_IN):
@@ -45,8 +45,8 @@ def pairs(results: Sequence[StudentResult]) -> list[Pair]:
 
 
 def _owner(result: StudentResult) -> str:
-    seat = result.seat
-    return min(student.id for student in (seat.student, *seat.partners))
+    enrolment = result.enrolment
+    return min(student.id for student in (enrolment.student, *enrolment.partners))
 
 
 def _is_long(mark: Mark) -> bool:

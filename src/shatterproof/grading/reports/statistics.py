@@ -59,10 +59,10 @@ def mean(amounts: Sequence[Fraction]) -> Fraction:
 
 def by_question(results: Sequence[StudentResult], paper: Paper) -> list[QuestionOutcome]:
     """Only those count who submitted something, and were not excused."""
-    counting = [r for r in results if r.seat.entries and r.status != EXCUSED]
+    counting = [r for r in results if r.enrolment.entries and r.status != EXCUSED]
     found = []
     for number, question in enumerate(paper.questions, 1):
-        each = {r.seat.student.id: r.of(question.id) for r in counting if r.of(question.id)}
+        each = {r.enrolment.student.id: r.of(question.id) for r in counting if r.of(question.id)}
         each = {student: marks for student, marks in each.items() if marks[0].status != EXCUSED}
         parts = defaultdict(list)
         for student, marks in each.items():

@@ -85,7 +85,7 @@ def explained_together(marks: Sequence[Mark], explanation: str = "") -> str:
 
 
 def feedback(result: StudentResult) -> str:
-    student, paper = result.seat.student, result.paper
+    student, paper = result.enrolment.student, result.paper
     top = [paper.title, f"{student.id} {student.name}".strip(), total(result)]
     top += [*map(str, result.corrections), *(f"Note: {note}" for note in result.notes)]
     paragraphs = ["\n".join(top), *map(explained, result.of(SHEET))]
@@ -107,7 +107,7 @@ def comment(result: StudentResult) -> str:
         comments = "; ".join(mark.comment for mark in marks if mark.comment)
         line = f"{question.title or question.id}: {question_score(marks, question.possible)}"
         sentences.append(f"{line}: {comments}" if comments else line)
-    if not result.seat.entries:
+    if not result.enrolment.entries:
         sentences.append("Nothing was submitted")
     return printable(" ".join(" ".join(f"{text.rstrip('.')}." for text in sentences).split()))
 

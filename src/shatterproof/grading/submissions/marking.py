@@ -9,7 +9,7 @@ from shatterproof.grading.assignment import Assignment, Paper
 from shatterproof.grading.isolation.sandbox import Sandbox
 from shatterproof.grading.kinds.program import Programming
 from shatterproof.grading.kinds.question import Question
-from shatterproof.grading.marks import PENDING, Mark
+from shatterproof.grading.marks import CHECKER_FAILED, NOT_STARTED, PENDING, Mark
 from shatterproof.grading.sheets import Sheet, program_for
 from shatterproof.grading.submissions.gathering import Work
 from shatterproof.smt.models import CLOCK
@@ -46,7 +46,7 @@ def answers_in(work: Work, paper: Paper) -> Iterator[tuple[Question, Answer]]:
 
 @dataclass
 class Marker:
-    """Many students give the same answer to the same variant, which is then checked once."""
+    """Marks sheets. Equal answers to the same variant are checked only once."""
 
     assignment: Assignment
     sandbox: Sandbox
@@ -77,5 +77,5 @@ def _naming_attachments(mark: Mark, work: Work) -> Mark:
 
 def is_final(marks: Sequence[Mark]) -> bool:
     """Whether another run would give the same marks. After a clock or a failed start it may not."""
-    passing = (CLOCK, "could not start", "the checker failed")
-    return not any(m.status == PENDING and cause in m.reason for m in marks for cause in passing)
+    temporary = (CLOCK, NOT_STARTED, CHECKER_FAILED)
+    return not any(m.status == PENDING and cause in m.reason for m in marks for cause in temporary)

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from shatterproof.grading.assignment import Assignment
+from shatterproof.grading.evaluation.variants import EVERYONE, folded
 from shatterproof.grading.kinds.question import review_key
 from shatterproof.grading.marks import NONE, PENDING, Mark, printable, shorten
 from shatterproof.grading.platforms.rosters import Student, as_number, file_name
 from shatterproof.grading.submissions.gathering import Work
 from shatterproof.grading.submissions.marking import SHEET, Job
-from shatterproof.grading.variants import EVERYONE, folded
 
 ACCEPT, OWN = "accept", "own"  # what a person may say of a stamp that does not match
 

@@ -1,4 +1,7 @@
-"""The backstop behind the budgets in steps. Whatever it stops goes to a person."""
+"""A time limit, in case counting steps fails to stop a check.
+
+An answer that reaches the limit is marked by a person.
+"""
 
 import signal
 import threading
@@ -11,11 +14,11 @@ from shatterproof.smt.models import CLOCK
 
 
 class OutOfTime(BaseException):
-    """Not an Exception, so that no handler on the way takes it for a result."""
+    """The time limit was reached. This is not an Exception, so `except Exception` lets it pass."""
 
 
-def _ring(_: int, frame: FrameType | None) -> None:
-    # A destructor would swallow the exception; the alarm rings again in a moment.
+def _on_alarm(_: int, frame: FrameType | None) -> None:
+    # A destructor would swallow the exception, so wait for the next alarm.
     if all(caller.f_code.co_name != "__del__" for caller, _ in traceback.walk_stack(frame)):
         raise OutOfTime(CLOCK)
 
@@ -28,7 +31,7 @@ def at_most(seconds: float) -> Iterator[None]:
     if not hasattr(signal, "setitimer") or threading.current_thread() != threading.main_thread():
         yield
         return
-    before = signal.signal(signal.SIGALRM, _ring)
+    before = signal.signal(signal.SIGALRM, _on_alarm)
     try:
         signal.setitimer(signal.ITIMER_REAL, seconds, 0.1)
         yield

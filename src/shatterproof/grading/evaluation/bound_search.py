@@ -1,19 +1,19 @@
-"""The search at scale for a case in which a formula is no bound."""
+"""Search large cases for one in which a student's formula is not a valid bound."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from shatterproof.core.terms import Term, substitute
 from shatterproof.engines import Budget, Case
-from shatterproof.engines.scaling import scale
+from shatterproof.engines.scaling.search import scale
 from shatterproof.engines.trends import Trend
-from shatterproof.engines.trials import Judge, Status
+from shatterproof.engines.trials import ClauseEvaluator, Status
 from shatterproof.engines.witnesses import replay_large
 from shatterproof.language.statements import Clause
 from shatterproof.operators.build import operation
 from shatterproof.sorts import Variable
 
-_STEPS = 1_000_000  # for each different answer: about a second
+_STEPS = 1_000_000  # for each different answer
 _STANDARD = Budget.of("standard")
 _BUDGET = replace(_STANDARD, effort=replace(_STANDARD.effort, scaling=_STEPS))
 
@@ -44,7 +44,7 @@ class Requirement:
     def search(self, formula: Term, solution: Term | None = None) -> Outcome:
         """With a `solution`, a case counts only if the solution is valid there."""
         clause = self._clause(formula)
-        reference = Judge(self._clause(solution or formula), certified=True)
+        reference = ClauseEvaluator(self._clause(solution or formula), certified=True)
 
         def is_fair(case: Case) -> bool:
             return solution is None or reference.trial(case).status is Status.HOLDS

@@ -10,7 +10,7 @@ from typing import Any
 
 from shatterproof.core.render import render
 from shatterproof.core.terms import COMPARISONS, App, Call, Term, conjuncts
-from shatterproof.grading.expressions import Context, Values, shown
+from shatterproof.grading.evaluation.expressions import Context, Values, shown
 from shatterproof.operators import build
 from shatterproof.values.domain import Domain
 from shatterproof.values.numbers import approximate
@@ -30,7 +30,7 @@ _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 
 
 @dataclass(frozen=True)
-class Observation:
+class CheckedCondition:
     """A condition, at the values that it was tested on."""
 
     context: Context
@@ -41,14 +41,16 @@ class Observation:
     def _value(self, term: Term) -> Any:
         return self.context.value(term, self.values, self.domain)
 
-    def failure(self) -> "Observation | None":
+    def failure(self) -> "CheckedCondition | None":
         """The part of the condition that is false, or None if the condition is true."""
         for part in conjuncts(self.condition):
             if not self._value(part):
                 if isinstance(part, App) and part.op == "implies":
-                    conclusion = Observation(self.context, part.args[1], self.values, self.domain)
+                    conclusion = CheckedCondition(
+                        self.context, part.args[1], self.values, self.domain
+                    )
                     return conclusion.failure()
-                return Observation(self.context, part, self.values, self.domain)
+                return CheckedCondition(self.context, part, self.values, self.domain)
         return None
 
     @property

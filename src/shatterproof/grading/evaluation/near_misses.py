@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
-from shatterproof.grading.expressions import Values
-from shatterproof.grading.ranges import Grid
+from shatterproof.grading.evaluation.expressions import Values
+from shatterproof.grading.evaluation.ranges import Grid
 from shatterproof.values.spelling import spell
 
 _SCALES = (4, 16, 256, 65_536)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from shatterproof.core.terms import Term
+from shatterproof.grading.assignment_file.settings import AuthorError
 from shatterproof.grading.marks import Unreadable, Wrong, shorten
-from shatterproof.grading.settings import AuthorError
 from shatterproof.language.parser import KEYWORDS, Parser, Scope, known_names, parse
 from shatterproof.operators import checks
 from shatterproof.operators.primitives import BUILTINS
@@ -100,7 +100,7 @@ class Context:
                         yield "a loop"
 
 
-class Misfit(InputError):
+class WrongSort(InputError):
     """An answer is another sort of thing than was asked for, so it may have been misread."""
 
 
@@ -122,7 +122,7 @@ def students_fault(prefix: str = "") -> Iterator[None]:
         yield
     except (AuthorError, Ambiguous):
         raise
-    except Misfit as error:
+    except WrongSort as error:
         raise Unreadable(f"{prefix}{shorten(str(error), 500)}") from None
     except (InputError, Undefined) as error:
         raise Wrong(f"{prefix}{shorten(str(error), 500)}") from None

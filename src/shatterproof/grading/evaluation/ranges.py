@@ -8,8 +8,8 @@ from fractions import Fraction
 from typing import Any
 
 from shatterproof.core.terms import Term, Var
-from shatterproof.grading.expressions import Context, Values
-from shatterproof.grading.settings import Settings
+from shatterproof.grading.assignment_file.settings import Settings
+from shatterproof.grading.evaluation.expressions import Context, Values
 from shatterproof.language.parser import Scope
 from shatterproof.sorts import NAT, REAL
 from shatterproof.values.domain import ordered
@@ -17,7 +17,7 @@ from shatterproof.values.errors import InputError
 
 MAX_CASES = 10_000
 
-# Where a real interval is tested. Different formulas seldom meet at such uneven places.
+# The places at which a real interval is tested. Different formulas seldom agree at all of them.
 _PLACES = "[0, 1/97, 13/97, 29/97, 1/2, 61/97, 83/97, 1]"
 
 
@@ -32,7 +32,7 @@ class Grid:
         """With more variables. A range may mention the variables before it."""
         variables, cases = dict(self.variables), list(self.cases)
         for name in ranges.entries:
-            with ranges.blaming(name):
+            with ranges.naming_key(name):
                 source = context.term(_collection(ranges, name), variables)
                 if (sort := source.sort.member) is None or not name.isidentifier():
                     raise InputError('give a name a range, such as "1..10" or "[0.1, 0.05]"')

@@ -1,7 +1,8 @@
-"""Look for the case with the highest score, by doubling sizes and by climbing.
+"""Look for the case with the highest score, by doubling sizes and by hill climbing.
 
-A *ray* is the cases that are met from some start while one or more sizes double. Many rays are
-followed while their cases are cheap. The steps that remain go to those whose score still rises.
+A *ray* is the sequence of cases that is met from some start while one or more sizes double. Many
+rays are followed while their cases are cheap. The steps that remain go to the rays whose score
+still rises.
 """
 
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -12,18 +13,18 @@ from itertools import chain, islice
 from math import inf, isfinite, log
 
 from shatterproof.engines.evidence import Case
-from shatterproof.engines.positions import PINS, Direction, Position, Space
+from shatterproof.engines.scaling.positions import PINS, Direction, Position, Space
 from shatterproof.engines.trends import Trend, trend
 from shatterproof.shapes.dice import Dice
 from shatterproof.values.errors import InputError, OutOfReach, Undecided, Undefined
 from shatterproof.values.work import Meter, announce, metered
 
-# The score of a case, if it has one, and the case itself or one that was found from it.
+# Returns the score of a case, if it has one, and the case itself or one that was found from it.
 Measure = Callable[[Case], tuple[float | None, Case]]
 
 _VISIT_STEPS = 80
 _MOST_DOUBLINGS = 32
-_LEAPS = (8, 12, 16, 24, 36, 64, 128, 256, 1024)  # doublings at once
+_LARGE_DOUBLINGS = (8, 12, 16, 24, 36, 64, 128, 256, 1024)  # doublings at once
 _FINE_FACTORS = (Fraction(2), Fraction(4, 3), Fraction(9, 8), Fraction(65, 64))
 _LEAST_GAIN = 1e-3
 _MOST_STARTS = 120
@@ -46,12 +47,12 @@ class Visit:
 class Ray:
     direction: Direction
     visits: list[Visit]
-    refused_at: int = 0  # the steps that were too few for its next case; 0 if it has ended
+    refused_at: int = 0  # the budget that was too small for its next case, or 0 if it has ended
     is_closed: bool = False  # the premises or a range let it go no further
 
     @property
     def slope(self) -> float:
-        """What a doubling has lately added to the score."""
+        """Return how much the last doublings have each added to the score."""
         last = [visit.height for visit in self.visits[-3:]]
         if len(last) < 2 or not isfinite(last[-1]):
             return 0.0
@@ -66,7 +67,7 @@ class Ray:
         return len(scores) > 3 and max(heights[1:]) < heights[0] + _LEAST_GAIN
 
 
-class _Spent(Exception):
+class _PhaseEnded(Exception):
     """The steps of a phase are used up."""
 
 
@@ -78,10 +79,10 @@ class Explorer:
     dice: Dice
     goal: float | None = None  # the score that is aimed for, if any will do
     rays: list[Ray] = field(default_factory=list)
-    trouble: str = ""  # why the last case without an answer had none
+    last_error: str = ""  # why the last case without an answer had none
 
     def __post_init__(self) -> None:
-        self.cheap, self.dear = self.meter.limit // 400, self.meter.limit // 4
+        self.small_budget, self.large_budget = self.meter.limit // 400, self.meter.limit // 4
         self._share = 1.0  # of the steps, at which the present phase ends
         self._seen: dict[tuple[object, ...], Visit | int | None] = {}
         self._followed: dict[tuple[Visit, Direction], Ray] = {}
@@ -93,7 +94,7 @@ class Explorer:
     def explore(self, share: float = 1.0) -> None:
         """Search with this share of the steps."""
         with self.until(0.2 * share):
-            self._survey()
+            self._follow_starts()
         with self.until(0.27 * share):
             self._try_constants()
         with self.until(0.45 * share):
@@ -109,14 +110,17 @@ class Explorer:
     def until(self, share: float) -> Iterator[None]:
         """End the block once this share of all the steps is used."""
         outer, self._share = self._share, share
-        with suppress(_Spent):
+        with suppress(_PhaseEnded):
             yield
         self._share = outer
 
     def visit(self, position: Position, steps: int, moved: Collection[str] = ()) -> Visit | None:
-        """None if the premises cannot be met there. Raises OutOfReach if it takes more steps."""
+        """Evaluate a position, or return None if the premises cannot be met there.
+
+        Raises OutOfReach if that takes more than `steps`.
+        """
         if self.meter.used >= self._share * self.meter.limit:
-            raise _Spent
+            raise _PhaseEnded
         self.meter.used += _VISIT_STEPS // 4
         key = (*_key(position), *moved)
         known = self._seen.get(key, 0)
@@ -128,9 +132,9 @@ class Explorer:
                 known = self._seen[key] = (
                     steps if isinstance(error, OutOfReach) else self.meter.limit
                 )
-                self.trouble = str(error)
+                self.last_error = str(error)
         if isinstance(known, int):
-            raise OutOfReach(self.trouble)
+            raise OutOfReach(self.last_error)
         return known
 
     def _evaluate(self, position: Position, steps: int, moved: Collection[str]) -> Visit | None:
@@ -148,20 +152,22 @@ class Explorer:
                     self.best = visit
         return self.visits[key]
 
-    def cheaply(
+    def try_visit(
         self, position: Position, steps: int = 0, moved: Collection[str] = ()
     ) -> Visit | None:
         try:
-            return self.visit(position, steps or self.cheap, moved)
+            return self.visit(position, steps or self.small_budget, moved)
         except OutOfReach:
             return None
 
-    def _survey(self) -> None:
+    def _follow_starts(self) -> None:
         found: dict[Visit, None] = {}
         heights: set[float] = set()  # of the starts; those without one may be degenerate
         for tried, position in enumerate(islice(self.space.starts(self.dice), 8 * _MOST_STARTS)):
-            # Where every case is dear, the first starts are given more.
-            start = self.cheaply(position, 8 * self.cheap if tried > 8 and not found else 0)
+            # If no start could be evaluated within the small budget, allow eight times the steps.
+            start = self.try_visit(
+                position, 8 * self.small_budget if tried > 8 and not found else 0
+            )
             if start is None or start in found:
                 continue
             found[start] = None
@@ -173,9 +179,9 @@ class Explorer:
                 heights.add(start.height)
             is_early = len(found) <= 3 or (start.height in heights and len(heights) <= 4)
             for direction in (*single, *joint):
-                ray = self.ray(start, direction, self.cheap)
+                ray = self.ray(start, direction, self.small_budget)
                 if (is_early or ray.slope > _LEAST_GAIN) and not (ray.refused_at or ray.is_closed):
-                    self._leap(start, direction)
+                    self._try_large_factors(start, direction)
             if len(found) == _MOST_STARTS:
                 return
 
@@ -205,11 +211,11 @@ class Explorer:
         ray.visits.append(visit)
         return True
 
-    def _leap(self, start: Visit, direction: Direction) -> None:
-        """A score may fall for a long while before it rises."""
-        for doublings in _LEAPS:
+    def _try_large_factors(self, start: Visit, direction: Direction) -> None:
+        """Try cases far along the direction, since a score may fall for long before it rises."""
+        for doublings in _LARGE_DOUBLINGS:
             far = self.space.moved(start.position, direction**doublings)
-            if self.cheaply(far, moved=direction.names) is None:
+            if self.try_visit(far, moved=direction.names) is None:
                 return
 
     def _try_constants(self) -> None:
@@ -231,13 +237,15 @@ class Explorer:
         for rank in range(max(map(len, nearby.values()), default=0)):
             for name in (name for name in nearby if rank < len(nearby[name])):
                 for position in positions if rank < 4 else positions[:1]:
-                    self.cheaply({**position, name: nearby[name][rank]}, 8 * self.cheap, [name])
+                    self.try_visit(
+                        {**position, name: nearby[name][rank]}, 8 * self.small_budget, [name]
+                    )
         for _ in range(200 if len(nearby) > 1 else 0):
             chosen = {
                 name: self.dice.pick(values[: 3 << self.dice.below(4)])
                 for name, values in nearby.items()
             }
-            self.cheaply({**self.dice.pick(positions), **chosen})
+            self.try_visit({**self.dice.pick(positions), **chosen})
 
     def _compare_shapes(self) -> None:
         """On very few points most shapes coincide. So each also gets a climb from a larger case.
@@ -248,14 +256,14 @@ class Explorer:
         leaders: dict[tuple[str, int], Visit] = {}
         with self.until(0.6 * self.meter.used / self.meter.limit + 0.4 * self._share):
             for position in self.space.shape_combinations(self.dice):
-                if (visit := self.cheaply(position)) and isfinite(visit.height):
+                if (visit := self.try_visit(position)) and isfinite(visit.height):
                     for key in ((name, position[name]) for name in self.space.shapes):
                         if key not in leaders or visit.height > leaders[key].height:
                             leaders[key] = visit
         for start in sorted(dict.fromkeys(leaders.values()), key=lambda visit: visit.cost):
             top = self.climb(start, _FINE_FACTORS[:1], changes_shapes=False)
             for direction in chain(*self.space.directions(top.position)):
-                self.ray(top, direction, self.cheap)
+                self.ray(top, direction, self.small_budget)
 
     def _extend(self) -> None:
         """Give more steps to the ray that is likely to reach the goal for the fewest."""
@@ -265,29 +273,29 @@ class Explorer:
             goal = best.height + 1 if best and self.goal is None else self.goal or 0.0
             ray = min(rising, key=lambda ray: _expected_cost(ray, goal))
             announce(f"scaling is following {ray.direction.words}")
-            steps = min(4 * ray.refused_at, self.dear)
+            steps = min(4 * ray.refused_at, self.large_budget)
             while self.advance(ray, steps) and not ray.has_stalled:
                 pass
 
     def _is_promising(self, ray: Ray) -> bool:
-        if not 0 < ray.refused_at < self.dear:
+        if not 0 < ray.refused_at < self.large_budget:
             return False
         is_blind = len(ray.visits) < 3 or not isfinite(ray.visits[-1].height)
         return is_blind or ray.slope > _LEAST_GAIN
 
     def _climb_from_the_best(self) -> None:
-        """Climbs start from different shapes, since the best cases are often all one tie."""
+        """Climb from the best case of each kind, since the very best are often all alike."""
         groups: dict[tuple[object, ...], Visit] = {}
         scored = (visit for visit in self.visits.values() if isfinite(visit.height))
         for visit in sorted(scored, key=lambda visit: -visit.height):
-            if visit.cost <= 4 * self.cheap:
+            if visit.cost <= 4 * self.small_budget:
                 kind = [visit.position[name] for name in (*self.space.shapes, PINS)]
                 far = [min(int(self.space.size(visit.position, x) / 2), 2) for x in self.space.axes]
                 groups.setdefault((*kind, *far), visit)
         for start in islice(groups.values(), _MOST_CLIMBS):
             top = self.climb(start)
             for direction in chain(*self.space.directions(top.position)):
-                self.ray(top, direction, 4 * self.cheap)
+                self.ray(top, direction, 4 * self.small_budget)
 
     def climb(
         self, visit: Visit, factors: Sequence[Fraction] = _FINE_FACTORS, changes_shapes: bool = True
@@ -297,8 +305,8 @@ class Explorer:
         for factor in factors:
             while moves < _MOST_MOVES and visit not in self._climbed:
                 neighbours = self._neighbours(visit.position, factor, changes_shapes)
-                steps = (8 if changes_shapes else 2) * self.cheap
-                found = (self.cheaply(at, steps, moved) for at, moved in neighbours)
+                steps = (8 if changes_shapes else 2) * self.small_budget
+                found = (self.try_visit(at, steps, moved) for at, moved in neighbours)
                 least = visit.height + _LEAST_GAIN / (1 if factor == 2 else 100)
                 if (better := next((x for x in found if x and x.height > least), None)) is None:
                     break
@@ -326,7 +334,10 @@ class Explorer:
         return trend(ray.direction.words, curve, str(ray.visits[-1].case))
 
     def is_far_out(self, ray: Ray) -> bool:
-        """Whether the ray has left the other sizes behind. Until then growth says little."""
+        """Return whether the ray's size is at least four times every other size.
+
+        Until then, its growth says little about the limit.
+        """
         at, names = ray.visits[-1].position, ray.direction.names
         own = max(self.space.size(at, name) for name in names)
         others = (name for name in self.space.free(at) if name not in names)

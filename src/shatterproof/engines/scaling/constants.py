@@ -6,12 +6,12 @@ from math import exp, inf, isfinite, log, log1p
 
 from shatterproof.engines.asymptotics import has_orders
 from shatterproof.engines.budget import Budget
-from shatterproof.engines.demands import Demand, Demands
 from shatterproof.engines.drawing import CaseDrawer
 from shatterproof.engines.evidence import BestConstant, Case, Extent
-from shatterproof.engines.exploring import Explorer, Ray, Visit
-from shatterproof.engines.positions import Direction, Space
-from shatterproof.engines.tables import finished
+from shatterproof.engines.lazy_functions import finished
+from shatterproof.engines.scaling.constant_bounds import ConstantBound, ConstantSolver
+from shatterproof.engines.scaling.exploring import Explorer, Ray, Visit
+from shatterproof.engines.scaling.positions import Direction, Space
 from shatterproof.engines.trends import GROWS, LEVELS_OFF, UNCLEAR, Trend
 from shatterproof.language.statements import Clause
 from shatterproof.shapes.dice import Dice
@@ -27,7 +27,7 @@ from shatterproof.values.errors import (
 from shatterproof.values.work import announce, metered, spend
 
 _FARTHEST = 2**40
-_PAST_ZERO = 1000.0  # the score of a value that is not positive, before its distance from 0
+_PAST_ZERO = 1000.0  # added to the size of a value that is not positive, to rank it past the rest
 _TIE = 1e-9
 _LONG_RAY = 8  # cases
 
@@ -35,7 +35,10 @@ _LONG_RAY = 8  # cases
 def best_constant(
     clause: Clause, name: str, budget: Budget, *, is_asymptotic: bool = False
 ) -> BestConstant:
-    """An asymptotic claim may fail on a few small cases, as n <= O(ln(n)) does at 1."""
+    """Search for the best value of the constant `name`.
+
+    With `is_asymptotic` the claim may fail on a few small cases, as n <= O(ln(n)) does at 1.
+    """
     if not any(name in term.free for term in clause.terms):
         raise InputError(f"the claim does not mention the constant {name[:40]}")
     if not any(v.name == name and v.range.name == "Real" for v in clause.variables):
@@ -48,18 +51,23 @@ def best_constant(
 class _Search:
     def __init__(self, clause: Clause, name: str, budget: Budget, is_asymptotic: bool) -> None:
         self.clause, self.name, self.budget = clause, name, budget
-        self.is_asymptotic, self.demands = is_asymptotic, Demands(clause, name, budget)
-        self.records: list[tuple[float, Demand]] = []  # each demands more than the one before
-        self.hopeless: Demand | None = None
-        self.hopeless_cases: set[int] = set()  # their ids
+        self.is_asymptotic, self.solver = is_asymptotic, ConstantSolver(clause, name, budget)
+        self.records: list[
+            tuple[float, ConstantBound]
+        ] = []  # each demands more than the one before
+        self.no_constant_at: ConstantBound | None = None
+        self.cases_without_a_constant: set[int] = set()  # their ids
         self.widest: Extent | None = None
         self.naturals = [v.name for v in clause.variables if v.is_natural]
-        self.cases, self.is_opposed, self.trouble = 0, False, ""
+        self.cases, self.has_opposite_bounds, self.last_error = 0, False, ""
 
     def run(self) -> BestConstant:
-        demands, steps = self.demands, self.budget.effort.scaling
+        solver, steps = self.solver, self.budget.effort.scaling
         space = Space(
-            demands.rest, self.budget, _FARTHEST, [demands.follower] if demands.follower else []
+            solver.rest,
+            self.budget,
+            _FARTHEST,
+            [solver.bounded_variable] if solver.bounded_variable else [],
         )
         with metered(2 * steps) as meter:
             explorer = Explorer(space, self._measure, meter, Dice.seeded(self.budget.seed))
@@ -69,34 +77,34 @@ class _Search:
                 if (best := explorer.best) and isfinite(best.height):
                     for direction in chain(*space.directions(best.position)):
                         paths.append(_ray_through(explorer, best, direction))
-        if demands.rest.clause.variables:
+        if solver.rest.clause.variables:
             with suppress(OutOfReach), metered(steps // 3):
                 self._draw(steps // 50)
         shown = tuple(explorer.trend(ray) for ray in paths if len(ray.visits) > 2)
-        found = next((demand for _, demand in self.records[::-1] if self._is_sound(demand)), None)
-        hopeless = self.hopeless.case if self.hopeless else None
+        found = next((bound for _, bound in self.records[::-1] if self._is_sound(bound)), None)
+        no_constant_at = self.no_constant_at.case if self.no_constant_at else None
         value, witness = (found.value, found.case) if found else (None, None)
         trend = self._trend(explorer, paths) if found else Trend(UNCLEAR)
-        if hopeless and not self.is_asymptotic:
-            value, witness = numbers.Infinity(demands.direction or 1), hopeless
+        if no_constant_at and not self.is_asymptotic:
+            value, witness = numbers.Infinity(solver.direction or 1), no_constant_at
         if (
-            hopeless
+            no_constant_at
             and trend.word == LEVELS_OFF
-            and (not self.is_asymptotic or self._stays_hopeless(explorer))
+            and (not self.is_asymptotic or self._has_no_constant_at_large_sizes(explorer))
         ):
             trend = Trend(UNCLEAR)
         return BestConstant(
             self.name,
             self.clause.text(),
             value,
-            demands.direction >= 0,
+            solver.direction >= 0,
             witness,
             trend,
             self.cases,
             shown,
-            hopeless,
-            self.is_opposed,
-            self.trouble or explorer.trouble,
+            no_constant_at,
+            self.has_opposite_bounds,
+            self.last_error or explorer.last_error,
             self.widest,
             not is_enclosed(value),
             self.clause.variables,
@@ -104,59 +112,57 @@ class _Search:
 
     def _measure(self, case: Case) -> tuple[float | None, Case]:
         try:
-            demand = self.demands.of(case)
+            bound = self.solver.of(case)
         except Undefined as error:
-            self.trouble = f"at {finished(case)}, {error}"
+            self.last_error = f"at {finished(case)}, {error}"
             return None, case
         self.cases += 1
-        self.widest = Extent.wider(self.widest, demand.case if demand else case, self.naturals)
-        if demand is None:
+        self.widest = Extent.wider(self.widest, bound.case if bound else case, self.naturals)
+        if bound is None:
             return -inf, case
-        demand = Demand(finished(demand.case), demand.value, demand.direction)
-        is_positive = numbers.sign(demand.value) > 0
-        if not demand.direction or (
-            self.is_asymptotic and demand.direction < 0 and not is_positive
-        ):
-            self.hopeless = self.hopeless or demand
-            self.hopeless_cases.add(id(case))
+        bound = ConstantBound(finished(bound.case), bound.value, bound.direction)
+        is_positive = numbers.sign(bound.value) > 0
+        if not bound.direction or (self.is_asymptotic and bound.direction < 0 and not is_positive):
+            self.no_constant_at = self.no_constant_at or bound
+            self.cases_without_a_constant.add(id(case))
             return None, case
-        if demand.direction != self.demands.direction:
-            self.is_opposed = True
+        if bound.direction != self.solver.direction:
+            self.has_opposite_bounds = True
             return None, case
         if is_positive:
-            score = demand.direction * numbers.rough_log(demand.value)
+            score = bound.direction * numbers.rough_log(bound.value)
         else:
-            size = numbers.rough_log(demand.value)
-            score = -demand.direction * (_PAST_ZERO + (size if size > 30 else log1p(exp(size))))
+            size = numbers.rough_log(bound.value)
+            score = -bound.direction * (_PAST_ZERO + (size if size > 30 else log1p(exp(size))))
         if not self.records or score > self.records[-1][0] + _TIE:
-            self.records.append((score, demand))
-            announce(f"{self.name} is forced to {numbers.approximate(demand.value)}")
-        return score, demand.case
+            self.records.append((score, bound))
+            announce(f"{self.name} is forced to {numbers.approximate(bound.value)}")
+        return score, bound.case
 
-    def _is_sound(self, demand: Demand) -> bool:
+    def _is_sound(self, bound: ConstantBound) -> bool:
         with suppress(ShatterproofError), metered(4 * self.budget.effort.scaling):
-            return self.demands.is_borne_out(demand)
+            return self.solver.is_confirmed(bound)
         return False
 
-    def _stays_hopeless(self, explorer: Explorer) -> bool:
-        """Whether such cases go on as every size grows, and so are no mere exceptions."""
+    def _has_no_constant_at_large_sizes(self, explorer: Explorer) -> bool:
+        """Return whether no constant works even in a case where every size is large."""
         space = explorer.space
         return any(
-            id(visit.case) in self.hopeless_cases
+            id(visit.case) in self.cases_without_a_constant
             and all(space.size(visit.position, x) > 1 for x in space.free(visit.position))
             for visit in explorer.visits.values()
         )
 
     def _draw(self, steps: int) -> None:
-        """Small cases of any shape, and changes to the most demanding of them."""
-        judge, dice = self.demands.rest, Dice.seeded(self.budget.seed)
-        drawer = CaseDrawer(judge, self.budget.points, steps)
+        """Try small cases of any shape, and changes to the one that gives the strictest bound."""
+        evaluator, dice = self.solver.rest, Dice.seeded(self.budget.seed)
+        drawer = CaseDrawer(evaluator, self.budget.points, steps)
         best: tuple[float, Case] | None = None
         for turn in range(4 * self.budget.effort.draws):
             spend(50)
             case = drawer.move(dice, best[1]) if best and turn % 2 else drawer.draw(dice)
             with suppress(OutOfReach, Undecided), metered(steps):
-                if judge.surely_meets(case):
+                if evaluator.surely_meets(case):
                     score, case = self._measure(case)
                     if score is not None and (best is None or score > best[0]):
                         best = score, finished(case)
@@ -177,7 +183,7 @@ class _Search:
         growing = [
             (ray, trend) for ray, trend in growing if explorer.is_far_out(ray) or ray in paths
         ]
-        if near := [pair for pair in growing if _speaks_for_all(*pair, explorer)]:
+        if near := [pair for pair in growing if _dominates_other_cases(*pair, explorer)]:
             # The simplest direction that grows is the one to name, wherever it was met.
             return min(
                 growing,
@@ -197,16 +203,16 @@ class _Search:
         return Trend(LEVELS_OFF)
 
     def _is_at_limit(self, explorer: Explorer, ray: Ray) -> bool:
-        """Whether it was the search that closed the ray, and not the claim."""
+        """Return whether the ray stopped at the search's size limit, and not at a premise."""
         at = ray.visits[-1].position
         return any(explorer.space.size(at, x) > log1p(_FARTHEST) - 1.5 for x in ray.direction.names)
 
 
-def _speaks_for_all(ray: Ray, trend: Trend, explorer: Explorer) -> bool:
-    """Whether the ray demands more than the other cases do, or soon will.
+def _dominates_other_cases(ray: Ray, trend: Trend, explorer: Explorer) -> bool:
+    """Return whether the ray gives a stricter bound than all other cases, or soon will.
 
-    Below those cases a ray may rise quickly and still have a limit. So a short ray must already be
-    well above every case that is much cheaper than its last.
+    A ray that is still below those cases may rise quickly and yet have a limit. So a short ray must
+    already be well above every case that is much cheaper than its last.
     """
     last, visits = ray.visits[-1], explorer.visits.values()
     if len(trend.curve) >= _LONG_RAY:
@@ -224,11 +230,13 @@ def _ray_through(explorer: Explorer, visit: Visit, direction: Direction) -> Ray:
         back = space.moved(at, direction**-1)
         if not all(back[x] and space.size(back, x) < space.size(at, x) for x in names):
             break
-        earlier = explorer.cheaply(back, explorer.dear // 4, names)
+        earlier = explorer.try_visit(back, explorer.large_budget // 4, names)
         if earlier is None or earlier.position == at:
             break
         visits.insert(0, earlier)
     explorer.rays.append(ray := Ray(direction, visits))
-    while explorer.advance(ray, explorer.dear // 8) and (len(visits) < 10 or not ray.has_stalled):
+    while explorer.advance(ray, explorer.large_budget // 8) and (
+        len(visits) < 10 or not ray.has_stalled
+    ):
         pass
     return ray

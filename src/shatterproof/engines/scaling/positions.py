@@ -20,7 +20,7 @@ from shatterproof.engines.budget import Budget
 from shatterproof.engines.evidence import Case
 from shatterproof.engines.isolating import Boundary, is_comparison, isolated
 from shatterproof.engines.scopes import POINTS
-from shatterproof.engines.trials import Judge
+from shatterproof.engines.trials import ClauseEvaluator
 from shatterproof.shapes.dice import Dice
 from shatterproof.shapes.extremes import Size
 from shatterproof.sorts import NATURALS
@@ -73,10 +73,14 @@ class _Bound:
 
 class Space:
     def __init__(
-        self, judge: Judge, budget: Budget, farthest: int, following: Collection[str] = ()
+        self,
+        evaluator: ClauseEvaluator,
+        budget: Budget,
+        farthest: int,
+        following: Collection[str] = (),
     ) -> None:
         """No number is scaled past `farthest`. The caller moves those that are `following`."""
-        self.judge, self.clause = judge, judge.clause
+        self.evaluator, self.clause = evaluator, evaluator.clause
         self.farthest, self.following = farthest, following
         ranges = {v.name: v.range for v in budget.variables(self.clause)}
         self.numbers = {name: r for name, r in ranges.items() if isinstance(r, Numbers)}
@@ -86,7 +90,8 @@ class Space:
             self.sizes[POINTS] = budget.scaled_points
         if any(r.has_length for r in ranges.values()):
             self.sizes[LENGTH] = _LONGEST
-        self.is_capped = budget.scaled_points < Budget.scaled_points  # by the user
+        # The user has limited the points.
+        self.is_capped = budget.scaled_points < Budget.scaled_points
         self.axes = {**dict.fromkeys(self.sizes, NATURALS), **self.numbers}
         self._bounds = [b for premise in self.clause.premises if (b := self._bound(premise))]
         self._equations_first = sorted(self._bounds, key=lambda bound: not bound.is_equation)
@@ -98,15 +103,15 @@ class Space:
         if not (names and is_comparison(premise)):
             return None
         alone = [side.name for side in premise.children if isinstance(side, Var)]
-        solved = {name: isolated(premise, name, self.judge.interpreter) for name in names}
+        solved = {name: isolated(premise, name, self.evaluator.interpreter) for name in names}
         is_whole = {name: self.numbers[name].sort.kind != "Real" for name in names}
         names = [name for name in names if solved[name] or is_whole[name]]
         names.sort(key=lambda x: (not is_whole[x], x not in alone, solved[x] is None))
-        holds = self.judge.interpreter.prepare(premise)
+        holds = self.evaluator.interpreter.prepare(premise)
         return _Bound(premise, holds, {name: solved[name] for name in names}) if names else None
 
     def _ways_to_pin(self) -> list[Mapping[str, _Bound]]:
-        """Each variable to its first bound, to its last, or to none but an equation."""
+        """Return the ways to pin variables: to the first bound, the last, or only equations."""
         bounds = [b for b in self._bounds if b.name not in self.following]
         equations = {b.name: b for b in bounds if b.is_equation}
         moving = [b for b in bounds if b.premise.free - {b.name, SHARED_DOMAIN}]
@@ -119,7 +124,7 @@ class Space:
         return [name for name in self.axes if name not in pinned and name not in self.following]
 
     def starts(self, dice: Dice) -> Iterator[Position]:
-        """Small positions without end: the plainest ones, and then any."""
+        """Yield small positions without end: first the simplest ones, and then random ones."""
         options: dict[str, Sequence[Any]] = {
             **{name: range(len(shapes)) for name, shapes in self.shapes.items()},
             **{name: r.starts for name, r in self.numbers.items()},
@@ -179,7 +184,7 @@ class Space:
         }
 
     def size(self, position: Position, name: str) -> float:
-        """The logarithm of how far out a coordinate is."""
+        """Return the absolute logarithm of a coordinate, or near 1 of its distance to 1."""
         x = position[name]
         if getattr(self.axes[name], "relation", "") and 2 * x > 1:
             x = 1 - x
@@ -190,7 +195,7 @@ class Space:
         found = []
         for term in (part for whole in self.clause.terms for part in _closed_numbers(whole)):
             with suppress(ShatterproofError), metered(_CONSTANT_STEPS):
-                if x := numbers.enclosure(self.judge.interpreter.evaluate(term))[0]:
+                if x := numbers.enclosure(self.evaluator.interpreter.evaluate(term))[0]:
                     found.append(x)
         ranked = sorted(dict.fromkeys(found), key=lambda x: -abs(numbers.rough_log(x)))
         return ranked[:_MOST_CONSTANTS]
@@ -198,9 +203,9 @@ class Space:
     def settled(
         self, position: Position, moved: Collection[str] = ()
     ) -> tuple[Position, Case] | None:
-        """The position once it meets the premises, with its case, or None if it cannot.
+        """Adjust the position to meet the premises, and return it with its case, or else None.
 
-        Where a premise fails, a variable other than those just `moved` gives way if one can.
+        If a premise fails, we prefer to change a variable other than those that were just `moved`.
         """
         at = dict(position)
         for name, most in self.sizes.items():
@@ -233,7 +238,7 @@ class Space:
 
     def _meets(self, case: Case) -> bool:
         try:
-            return self.judge.meets(case)
+            return self.evaluator.meets(case)
         except (Undefined, Undecided):
             return False
 
@@ -244,7 +249,7 @@ class Space:
             if boundary:
                 nearby = r.around(boundary(env)[0])
             else:
-                nearby = (edge for edge, _ in edges(self.judge, self.case(at), name)[::-1])
+                nearby = (edge for edge, _ in edges(self.evaluator, self.case(at), name)[::-1])
             for x in map(r.clamped, nearby):
                 if r.contains(x) and _is_true(bound.holds, env | {name: x}):
                     at[name] = x

@@ -14,10 +14,10 @@ from shatterproof.core.terms import conjuncts
 from shatterproof.engines import trends
 from shatterproof.engines.budget import Budget
 from shatterproof.engines.evidence import Case, Extent
-from shatterproof.engines.exploring import Explorer
-from shatterproof.engines.positions import Direction, Position, Space
+from shatterproof.engines.scaling.exploring import Explorer
+from shatterproof.engines.scaling.positions import Direction, Position, Space
 from shatterproof.engines.tally import Finding, Tally
-from shatterproof.engines.trials import Judge, Status, Trial
+from shatterproof.engines.trials import ClauseEvaluator, Status, Trial
 from shatterproof.language.statements import Clause
 from shatterproof.shapes.dice import Dice
 from shatterproof.values import numbers
@@ -27,7 +27,7 @@ from shatterproof.values.work import metered
 _FARTHEST = 2**1100
 _SMALL = 6  # up to this size, a witness is left to the shrinking that every engine shares
 _CLEARLY = 0.05  # a score this far from 0 is not explained by the steps of a discrete quantity
-_OPPOSITE_SIGNS = -1000.0  # the score of two sides with 0 between them, before their distance
+_OPPOSITE_SIGNS = -1000.0  # the base score of sides with opposite signs, which are far from tight
 
 
 class _Fails(Exception):
@@ -36,7 +36,7 @@ class _Fails(Exception):
 
 
 def scale(clause: Clause, budget: Budget, admits: Callable[[Case], bool] | None = None) -> Finding:
-    """A counterexample counts only if `admits` accepts it."""
+    """Search large cases for a counterexample. One counts only if `admits` accepts it."""
     tally, warning, parts = Tally(), None, conjuncts(clause.conclusion)
     for part in parts:  # each has its own slack to steer by
         search = _Search(clause, replace(clause, conclusion=part), budget, tally, admits)
@@ -82,10 +82,14 @@ class _Search:
         admits: Callable[[Case], bool] | None,
     ) -> None:
         self.budget, self.tally, self.admits = budget, tally, admits
-        self.judge = Judge(part, budget.ranges, certified=True)
-        self.whole = self.judge if whole == part else Judge(whole, budget.ranges, certified=True)
-        self.exact = Judge(whole, budget.ranges)
-        self.space = Space(self.judge, budget, _FARTHEST)
+        self.evaluator = ClauseEvaluator(part, budget.ranges, certified=True)
+        self.whole = (
+            self.evaluator
+            if whole == part
+            else ClauseEvaluator(whole, budget.ranges, certified=True)
+        )
+        self.exact = ClauseEvaluator(whole, budget.ranges)
+        self.space = Space(self.evaluator, budget, _FARTHEST)
         self.naturals = _naturals(part)
         self.trivial: set[int] = set()  # the ids of the cases that could not have failed
 
@@ -98,16 +102,20 @@ class _Search:
                 explorer.explore()
         except _Fails as fails:
             with metered(steps):
-                self.tally.failure = self._shrunk(explorer.latest, fails.case, explorer.dear)
+                self.tally.failure = self._shrunk(
+                    explorer.latest, fails.case, explorer.large_budget
+                )
             return None
-        self.tally.trouble = self.tally.trouble or explorer.trouble or "no case met the premises"
+        self.tally.last_error = (
+            self.tally.last_error or explorer.last_error or "no case met the premises"
+        )
         return max(self._warnings(explorer), key=lambda t: t.curve[-1][1], default=None)
 
     def _trial(self, case: Case) -> Trial:
-        trial = self.judge.trial(case)
+        trial = self.evaluator.trial(case)
         if trial.status is Status.UNDECIDED:
             return replace(self.exact.trial(case), sides=())
-        if trial.status in (Status.FAILS, Status.UNDEFINED) and self.whole is not self.judge:
+        if trial.status in (Status.FAILS, Status.UNDEFINED) and self.whole is not self.evaluator:
             return self.whole.trial(case)
         return trial
 
@@ -127,10 +135,10 @@ class _Search:
         return tightness(trial), case
 
     def _warnings(self, explorer: Explorer) -> Iterator[trends.Trend]:
-        """The rays that ran out of steps at the tightest case of all, and were set to cross 0.
+        """Yield the trends of the rays that ran out of steps while they were about to refute it.
 
-        A true bound is often approached quickly from far away. But then some cheaper case has
-        come closer to it already.
+        Only a ray that ends at the tightest case of all counts. A true bound is often approached
+        quickly from far away, but then some cheaper case has come closer to it already.
         """
         tested = (v for v in explorer.visits.values() if id(v.case) not in self.trivial)
         record = max((visit.height for visit in tested), default=0.0)
@@ -157,7 +165,9 @@ class _Search:
             nonlocal position, case
             with suppress(ShatterproofError), metered(steps):
                 settled = space.settled(at, moved)
-                is_smaller = settled and self._outlay(settled[0]) < self._outlay(position)
+                is_smaller = settled and self._shrinking_key(settled[0]) < self._shrinking_key(
+                    position
+                )
                 if settled and is_smaller and self._is_counterexample(settled[1]):
                     position, case = settled
                     return True
@@ -190,8 +200,8 @@ class _Search:
         fails = self._trial(case).status is Status.FAILS
         return fails and (self.admits is None or self.admits(case))
 
-    def _outlay(self, position: Position) -> tuple[int, int]:
-        """What shrinking lowers: the numerators and denominators, and then the shapes."""
+    def _shrinking_key(self, position: Position) -> tuple[int, int]:
+        """Return a key that prefers small numerators and denominators, then simple shapes."""
         product = 1
         for name in self.space.axes:
             product *= sum(map(abs, position[name].as_integer_ratio()))

@@ -13,9 +13,9 @@ from typing import Any
 
 from shatterproof.checking.typed import family
 from shatterproof.core.terms import Const, constant
-from shatterproof.grading.expressions import Context, written
-from shatterproof.grading.ranges import members, spelled_out
-from shatterproof.grading.settings import Settings
+from shatterproof.grading.assignment_file.settings import Settings
+from shatterproof.grading.evaluation.expressions import Context, written
+from shatterproof.grading.evaluation.ranges import members, spelled_out
 from shatterproof.syntax.conventions import Conventions
 from shatterproof.values.errors import InputError
 from shatterproof.values.spelling import spell
@@ -40,8 +40,8 @@ def signed(secret: str, *words: Any) -> str:
 class Variant:
     """A question's `let` table, with every choice made."""
 
-    settled: Mapping[str, Any]  # a `let` table again, which needs no secret
-    drawn: tuple[str, ...]  # what was left to chance
+    settled: Mapping[str, Any]  # a `let` table with the drawn values written out
+    drawn: tuple[str, ...]  # the values that were drawn at random
     context: Context
     salt: int  # the same for every student, and known to none
 
@@ -76,7 +76,7 @@ def draw(
     constants: dict[str, Const] = {}
     context, drawn = Context(constants, steps, conventions), []
     for name, entry in let.entries.items():
-        with let.blaming(name):
+        with let.naming_key(name):
             if not name.isidentifier():
                 raise InputError("this is not a name")
             if isinstance(entry, dict) and "member" in entry:
@@ -95,7 +95,7 @@ def draw(
 
 
 def _choice(table: Settings, context: Context, seed: str) -> str:
-    """The expression that chance picks: one option, or a set of `count` of them."""
+    """Return the expression that is drawn: one option, or a set of `count` options."""
     several = "some_of" in table
     key = "some_of" if several else "one_of"
     for other in table.entries.keys() - {key, "count" if several else key}:

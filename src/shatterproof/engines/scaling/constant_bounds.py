@@ -1,4 +1,4 @@
-"""What one case demands of a constant: the value past which the claim fails there."""
+"""The bound that one case puts on a constant: the value past which the claim fails there."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,7 +10,7 @@ from shatterproof.core.terms import SHARED_DOMAIN, Term, Var
 from shatterproof.engines.budget import Budget
 from shatterproof.engines.evidence import Case
 from shatterproof.engines.isolating import Boundary, isolated
-from shatterproof.engines.trials import Judge, Status
+from shatterproof.engines.trials import ClauseEvaluator, Status
 from shatterproof.language.statements import Clause
 from shatterproof.sorts.numbers import Numbers
 from shatterproof.values import numbers
@@ -18,23 +18,23 @@ from shatterproof.values.errors import OutOfReach, Undecided, Undefined
 
 _MOST_DOUBLINGS = 40
 _BISECTIONS = 22
-_HAIR = Fraction(1, 10**7)
+_RELATIVE_MARGIN = Fraction(1, 10**7)
 
 
 @dataclass(frozen=True)
-class Demand:
+class ConstantBound:
     case: Case
     value: Any  # infinite if no value of the constant will do
     direction: int  # 1 if the constant must be at least the value, and -1 if at most
 
 
-class Demands:
+class ConstantSolver:
     def __init__(self, clause: Clause, name: str, budget: Budget) -> None:
-        self.name, self.whole = name, Judge(clause, budget.ranges, certified=True)
+        self.name, self.whole = name, ClauseEvaluator(clause, budget.ranges, certified=True)
         variables = tuple(v for v in clause.variables if v.name != name)
         premises = tuple(p for p in clause.premises if name not in p.free)
-        # It has the premises that a case must meet whatever the constant is.
-        self.rest = Judge(
+        # This clause keeps only the premises that do not mention the constant.
+        self.rest = ClauseEvaluator(
             replace(clause, variables=variables, premises=premises), budget.ranges, certified=True
         )
         places = [term for term in clause.terms if name in term.free]
@@ -44,19 +44,21 @@ class Demands:
             self.boundary = isolated(places[0], name, self.rest.interpreter)
         ranges = {v.name: v.range for v in budget.variables(self.rest.clause)}
         self.numbers = {x: r for x, r in ranges.items() if isinstance(r, Numbers)}
-        self.follower = self._follower(places[0]) if self.boundary and self.is_in_premise else None
-        self.direction = 0  # that of the first case which demanded anything
+        self.bounded_variable = (
+            self._bounded_variable(places[0]) if self.boundary and self.is_in_premise else None
+        )
+        self.direction = 0  # the direction of the first bound that was found
 
-    def _follower(self, premise: Term) -> str | None:
-        """The variable that the premise bounds, as it does the m of a sample bound."""
+    def _bounded_variable(self, premise: Term) -> str | None:
+        """Return the variable that the premise bounds, such as the m of a sample bound."""
         alone = [side.name for side in premise.children if isinstance(side, Var)]
         names = [x for x in self.numbers if x in premise.free]
         return min(
             names, key=lambda x: (x not in alone, self.numbers[x].sort.kind == "Real"), default=None
         )
 
-    def of(self, case: Case) -> Demand | None:
-        """None if the case passes with every value. Raises if that cannot be told."""
+    def of(self, case: Case) -> ConstantBound | None:
+        """Return the case's bound, or None if every value passes. Raises if that is undecided."""
         found = (
             self._by_premise(case)
             if self.boundary and self.is_in_premise
@@ -66,12 +68,12 @@ class Demands:
             self.direction = self.direction or found.direction
         return found
 
-    def is_borne_out(self, demand: Demand) -> bool:
+    def is_confirmed(self, bound: ConstantBound) -> bool:
         """Whether the claim, evaluated afresh, fails with the constant just short of the value."""
-        if isinstance(demand.value, numbers.Infinity):
-            return self._fails(demand.case, 1)
-        near = numbers.enclosure(demand.value)[demand.direction < 0]
-        return self._fails(demand.case, near - demand.direction * _HAIR * (abs(near) or 1))
+        if isinstance(bound.value, numbers.Infinity):
+            return self._fails(bound.case, 1)
+        near = numbers.enclosure(bound.value)[bound.direction < 0]
+        return self._fails(bound.case, near - bound.direction * _RELATIVE_MARGIN * (abs(near) or 1))
 
     def _fails(self, case: Case, c: Any) -> bool:
         return _fails(self.whole, Case({**case.values, self.name: numbers.exact(c)}, case.domain))
@@ -80,11 +82,11 @@ class Demands:
         assert self.boundary
         return self.boundary({**case.values, SHARED_DOMAIN: case.domain})
 
-    def _by_conclusion(self, case: Case) -> Demand | None:
+    def _by_conclusion(self, case: Case) -> ConstantBound | None:
         if self.boundary:
             with suppress(Undefined):
-                return Demand(case, *self._solved(case))
-            return Demand(case, numbers.INFINITY, 0) if self._fails(case, 1) else None
+                return ConstantBound(case, *self._solved(case))
+            return ConstantBound(case, numbers.INFINITY, 0) if self._fails(case, 1) else None
         fails_at_one = self._fails(case, 1)
         ways = [self.direction if fails_at_one else -self.direction] if self.direction else [1, -1]
         for k in (1, 2, 4, 8, 16, 32, 64):
@@ -92,10 +94,10 @@ class Demands:
                 if self._fails(case, far := Fraction(2) ** (way * k)) != fails_at_one:
                     near = Fraction(2) ** (way * (k // 2))
                     return self._bisected(case, *((near, far) if fails_at_one else (far, near)))
-        return Demand(case, numbers.INFINITY, 0) if fails_at_one else None
+        return ConstantBound(case, numbers.INFINITY, 0) if fails_at_one else None
 
-    def _bisected(self, case: Case, failing: Fraction, passing: Fraction) -> Demand:
-        """Among positive values, where the constant cannot be solved for."""
+    def _bisected(self, case: Case, failing: Fraction, passing: Fraction) -> ConstantBound:
+        """Find the bound by bisection. This is for a constant that cannot be solved for."""
         while abs(failing - passing) > min(failing, passing) / 2**_BISECTIONS:
             low, high = sorted((failing, passing))
             middle = (
@@ -106,23 +108,27 @@ class Demands:
             failing, passing = (middle, passing) if self._fails(case, middle) else (failing, middle)
         direction, simple = 1 if passing > failing else -1, failing.limit_denominator(200)
         is_simple = abs(simple - failing) <= abs(passing - failing) and self._fails(
-            case, simple * (1 - direction * _HAIR**2)
+            case, simple * (1 - direction * _RELATIVE_MARGIN**2)
         )
-        return Demand(case, numbers.exact(simple if is_simple else failing), direction)
+        return ConstantBound(case, numbers.exact(simple if is_simple else failing), direction)
 
-    def _by_premise(self, case: Case) -> Demand | None:
+    def _by_premise(self, case: Case) -> ConstantBound | None:
         """A case in which the conclusion fails must be ruled out by the premise."""
-        hardest = self._hardest(case, self.follower) if self.follower else case
-        if hardest is None or not _fails(self.rest, hardest):
+        extreme = (
+            self._extreme_failing_case(case, self.bounded_variable)
+            if self.bounded_variable
+            else case
+        )
+        if extreme is None or not _fails(self.rest, extreme):
             return None
         try:
-            value, direction = self._solved(hardest)
+            value, direction = self._solved(extreme)
         except Undefined:
-            return Demand(hardest, numbers.INFINITY, 0) if self._fails(hardest, 1) else None
-        return Demand(hardest, value, -direction)
+            return ConstantBound(extreme, numbers.INFINITY, 0) if self._fails(extreme, 1) else None
+        return ConstantBound(extreme, value, -direction)
 
-    def _hardest(self, case: Case, name: str) -> Case | None:
-        """The case with a variable moved, as far as the conclusion still fails, to demand more."""
+    def _extreme_failing_case(self, case: Case, name: str) -> Case | None:
+        """Move the variable to tighten the bound, as far as the conclusion still fails."""
         r = self.numbers[name]
 
         def at(x: Any) -> Case:
@@ -161,8 +167,8 @@ def _last_failing(r: Numbers, failing: Any, passing: Any, fails: Callable[[Any],
     return failing
 
 
-def _fails(judge: Judge, case: Case) -> bool:
-    trial = judge.trial(case)
+def _fails(evaluator: ClauseEvaluator, case: Case) -> bool:
+    trial = evaluator.trial(case)
     if trial.status is Status.UNDEFINED:
         raise Undefined(trial.reason)
     if trial.status is Status.OUT_OF_REACH:

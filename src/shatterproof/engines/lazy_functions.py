@@ -1,7 +1,7 @@
-"""Functions whose tables are filled in while a case is judged.
+"""Lazy functions, whose tables are filled in while a case is evaluated.
 
 If a clause only ever applies a function, a search need not choose the values that are never asked
-for. That is what makes every learner, or every statistic of a sample, few enough to visit.
+for. That leaves few enough learners, or statistics of a sample, to visit them all.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -29,12 +29,12 @@ def only_applied(clause: Clause) -> dict[str, Maps]:
 
 
 def finished(case: Case) -> Case:
-    """The case with a whole function in the place of each that was being filled in."""
+    """Return the case with each lazy function completed to a total function."""
     values = {n: x.finished() if isinstance(x, OpenMap) else x for n, x in case.values.items()}
     return Case(values, case.domain)
 
 
-def fillings(
+def assignments(
     maps: Mapping[str, Maps], options: Mapping[str, Sequence[Any]], domain: Domain
 ) -> Iterator[tuple[dict[str, OpenMap], list[tuple[str, int]]]]:
     """Every way to answer the questions that a clause asks of these functions.

@@ -10,7 +10,7 @@ from typing import Any
 
 import voluptuous
 
-from shatterproof.grading import schema
+from shatterproof.grading.assignment_file import schema
 from shatterproof.values.errors import InputError, ShatterproofError
 
 
@@ -32,7 +32,7 @@ class Settings:
         return AuthorError(f"{self.place}, {key}: {problem}")
 
     @contextmanager
-    def blaming(self, key: str) -> Iterator[None]:
+    def naming_key(self, key: str) -> Iterator[None]:
         """Re-raise errors as the author's, naming this key."""
         try:
             yield

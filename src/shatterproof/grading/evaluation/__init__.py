@@ -1,0 +1,1 @@
+"""What the kinds of question use to read an answer, evaluate it, and say why it is wrong."""
