@@ -11,6 +11,7 @@ from shatterproof.language.declarations import declare, scope_of
 from shatterproof.language.parser import parse
 from shatterproof.language.statements import Statement
 from shatterproof.proofs import ProofError, check_proof, prove_statement
+from shatterproof.proofs.report import StepCause
 from shatterproof.proofs.search.prover import ProofBudget
 from shatterproof.theorems import collection
 from shatterproof.vocabulary import NAMESPACE
@@ -216,6 +217,16 @@ def test_a_remark_is_harmless_where_a_theorem_has_its_name():
 def test_a_theorem_without_a_proof_cannot_be_cited():
     library = {"vc-log-bound": replace(LIBRARY["vc-log-bound"], proof=None)}
     assert "no proof" in check(LOG_BOUND, library=library).reason
+
+
+def test_a_step_says_why_its_citation_was_refused():
+    def causes(**options):
+        return {step.cause for step in check(LOG_BOUND, **options).steps} - {None}
+
+    unproved = {"vc-log-bound": replace(LIBRARY["vc-log-bound"], proof=None)}
+    assert causes(library=LIBRARY) == set()
+    assert causes(library=LIBRARY, allowed=()) == {StepCause.FORBIDDEN_CITATION}
+    assert causes(library=unproved) == {StepCause.UNPROVED_CITATION}
 
 
 def test_theorems_cannot_prove_each_other(tmp_path):

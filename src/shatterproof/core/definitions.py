@@ -125,10 +125,10 @@ def _primitive(name: str, arity: int, implicit: bool) -> Definition:
 def argument_check(definition: Definition) -> Callable[[Arguments], Arguments]:
     """What sorts leave to run time: one domain for all the arguments, and no negative Nat."""
     sorts = [] if definition.rule else list(enumerate(p.sort for p in definition.parameters))
-    whole = [(i, sort == NAT) for i, sort in sorts if sort.kind in ("Nat", "Int")]
+    whole = [(i, sort == NAT) for i, sort in sorts if sort.is_whole]
     nested = [i for i, sort in sorts if holds_naturals(sort)]
     plain = [i for i, sort in sorts if sort.has_domain and sort.parts == (POINT,)]
-    distributions = [i for i, sort in sorts if i in plain and sort.kind == "Dist"]
+    distributions = [i for i, sort in sorts if i in plain and sort.is_weighted]
     labelled = [i for i, sort in sorts if sort.has_domain and sort.parts == (LABELLED,)]
     subsets = [i for i, sort in sorts if sort == SUBSET]
     shared = bool(plain) and not definition.new_domain

@@ -94,7 +94,7 @@ class Encoder(Interpreter):
         return term.operator.encode(term, self)
 
     def numeric(self, term: Term, code: Code) -> Code:
-        if term.sort.kind != "Point":
+        if not term.sort.is_point:
             return code
         return lambda env: x if isinstance(x := code(env), Sym) else as_number(x)
 
@@ -112,7 +112,7 @@ class Encoder(Interpreter):
 
     def define(self, definition: Definition) -> Callable[..., Any]:
         exact, check = self.exact.function(definition), argument_check(definition)
-        whole = [i for i, p in enumerate(definition.parameters) if p.sort.kind in ("Nat", "Int")]
+        whole = [i for i, p in enumerate(definition.parameters) if p.sort.is_whole]
         encode = self._encoding(definition)
         memo: dict[Sequence[Any], tuple[Any, Any]] = {}
 

@@ -116,7 +116,7 @@ class Interpreter:
 
     def numeric(self, term: Term, code: Code) -> Code:
         """Whether a point is a number is known only when it is met."""
-        return _applied(numbers.as_number, [code]) if term.sort.kind == "Point" else code
+        return _applied(numbers.as_number, [code]) if term.sort.is_point else code
 
     def strict(self, term: App) -> Code:
         """Evaluate all the arguments, and then the operator."""

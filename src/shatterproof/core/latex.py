@@ -41,7 +41,7 @@ class LatexWriter(Writer):
     def between(self, sign: str, terms: Iterable[Term], binding: Binding) -> Form:
         """As `infix`, with a sign of LaTeX."""
         first, *rest = terms
-        texts = [self.text(first, binding + (binding <= Binding.COMPARISON))]
+        texts = [self.text(first, binding.on_the_left)]
         return f" {sign} ".join([*texts, *(self.text(x, binding + 1) for x in rest)]), binding
 
     def filled(self, template: str, term: App) -> str:

@@ -4,7 +4,17 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from operator import eq
 
-from shatterproof.core.terms import App, Call, Const, Lambda, Term, Var, fresh, walk
+from shatterproof.core.terms import (
+    App,
+    Call,
+    Const,
+    Lambda,
+    Term,
+    Var,
+    fresh,
+    replace_subterm,
+    walk,
+)
 from shatterproof.sorts import BOOL
 
 Match = Mapping[str, Term]
@@ -68,7 +78,8 @@ class Matcher:
         for part in dict.fromkeys(walk(term)):
             for more in self._matches(args[0], part, found, bound):
                 x = Var(part.sort, fresh("x", term.free))
-                yield from self._assigned(name, Lambda.of(_put(x, part, term), x), more, bound)
+                function = Lambda.of(replace_subterm(term, part, x), x)
+                yield from self._assigned(name, function, more, bound)
 
     def _assigned(self, name: str, term: Term, found: Match, bound: _Bound) -> Iterator[Match]:
         if any(x in term.free for _, _, x in bound) or not self.accepts(name, term):
@@ -86,14 +97,6 @@ class Matcher:
             return
         for more in self._matches(patterns[0], terms[0], found, bound):
             yield from self._each(patterns[1:], terms[1:], more, bound)
-
-
-def _put(new: Term, old: Term, term: Term) -> Term:
-    if isinstance(term, Lambda) and not (old.free | new.free).isdisjoint(term.names):
-        return term
-    return (
-        new if term == old else term.with_children(tuple(_put(new, old, c) for c in term.children))
-    )
 
 
 def _look_up(name: str, bound: _Bound) -> Var | None:

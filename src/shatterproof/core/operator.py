@@ -16,8 +16,10 @@ from shatterproof.core.latex import Form, LatexWriter
 from shatterproof.core.render import Binding, Writer, render
 from shatterproof.core.terms import App, Term
 from shatterproof.notation.formulas import Formula, applied, word
+from shatterproof.sorts import BOOL
 from shatterproof.values.draws import Reliance
 from shatterproof.values.errors import InputError
+from shatterproof.values.wording import shorten
 
 if TYPE_CHECKING:
     from shatterproof.core.encoder import Encoder
@@ -39,10 +41,10 @@ class WrongForm(SortError):
 
 def describe(term: Term) -> str:
     """The term and its sort, for a sort error."""
-    text = render(term)
-    text = text if len(text) <= 40 else text[:37] + "..."
-    plain = {"Bool": "a condition", "Nat": "a number", "Int": "a number"}
-    return f"{text} is {plain.get(term.sort.kind, term.sort.noun)}"
+    text = shorten(render(term), 40)
+    if term.sort == BOOL:
+        return f"{text} is a condition"
+    return f"{text} is {'a number' if term.sort.is_whole else term.sort.noun}"
 
 
 class Operator:

@@ -14,6 +14,11 @@ class Binding(IntEnum):
 
     IF, OR, AND, NOT, COMPARISON, UNION, INTERSECTION, SUM, PRODUCT, SIGN, POWER, ATOM = range(12)
 
+    @property
+    def on_the_left(self) -> int:
+        """How tightly a left operand must bind. Comparisons and logic do not group to the left."""
+        return self + 1 if self <= Binding.COMPARISON else self
+
 
 def render(term: Term, names: Mapping[Term, str] | None = None, inside: int = Binding.IF) -> str:
     """The term's text. A subterm that has one of `names` is shown by it."""
@@ -42,7 +47,7 @@ class Writer:
     def infix(self, term: App, binding: Binding, *, spaced: bool = True) -> tuple[str, Binding]:
         """The arguments with the symbol between them. Arithmetic groups from the left."""
         first, *rest = term.args
-        texts = [self.text(first, binding + (binding <= Binding.COMPARISON))]
+        texts = [self.text(first, binding.on_the_left)]
         texts += [self.text(arg, binding + 1) for arg in rest]
         return (f" {term.op} " if spaced else term.op).join(texts), binding
 

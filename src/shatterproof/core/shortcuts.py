@@ -43,7 +43,7 @@ def written_out(definitions: Sequence[Definition]) -> Shortcut:
 def sample_of(term: Fold) -> Var | None:
     """The S of a mean or a probability `for S in` a distribution of samples."""
     first, *others = term.binders
-    is_drawn = first.source.sort.kind == "Dist" and first.variables[0].sort.kind == "Sample"
+    is_drawn = first.source.sort.is_weighted and first.variables[0].sort.kind == "Sample"
     return first.variables[0] if term.kind in ("E", "Pr") and is_drawn and not others else None
 
 

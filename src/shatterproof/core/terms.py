@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from itertools import pairwise
+from operator import eq
 from typing import TYPE_CHECKING, Any
 
 from shatterproof.sorts import BOOL, Sort, sort_of
@@ -229,6 +230,20 @@ def substitute(term: Term, values: Mapping[str, Term]) -> Term:
         values[x.name] = variables[-1]
         taken |= variables[-1].free
     return Lambda.of(substitute(term.body, values), *variables)
+
+
+def replace_subterm(
+    term: Term, old: Term, new: Term, same: Callable[[Term, Term], bool] = eq
+) -> Term:
+    """Put `new` for each subterm that is the `same` as `old`.
+
+    The body of a lambda that binds a variable of `old` or `new` is left as it is.
+    """
+    if isinstance(term, Lambda) and not (old.free | new.free).isdisjoint(term.names):
+        return term
+    if same(term, old):
+        return new
+    return term.with_children(tuple(replace_subterm(c, old, new, same) for c in term.children))
 
 
 def unfold(call: Call) -> Term | None:

@@ -18,6 +18,7 @@ from shatterproof.smt.models import Model, SolverAnswer, is_linear, solve
 from shatterproof.smt.solver import Solver
 from shatterproof.values.citations import COVER, DUDLEY, SAUER
 from shatterproof.values.errors import OutOfReach, TooLarge, Undecided
+from shatterproof.values.wording import counted
 from shatterproof.values.work import announce, cite, metered, steps_left
 
 MAX_DIMENSION = 8
@@ -177,9 +178,9 @@ def dimensions(family: Family, steps: int = QUERY_STEPS) -> Iterator[Dimension]:
     bound = dimension_bound(found) if (found := questions.functions()) else None
     for d in range(1, MAX_DIMENSION + 2):
         yield Dimension(best, False, "the search was stopped")
-        announce(f"{d - 1} point(s) are shattered; trying {d}")
+        announce(f"the VC dimension is at least {d - 1}; trying {d}")
         if bound is not None and d > bound and not questions.is_linear():
-            reason = f"the sets are cut out by {bound} functions of the point"
+            reason = f"the sets are cut out by {counted(bound, 'function')} of the point"
             yield Dimension(best, True, reason, (DUDLEY,))
             return
         try:
@@ -190,10 +191,13 @@ def dimensions(family: Family, steps: int = QUERY_STEPS) -> Iterator[Dimension]:
         except OutOfReach:
             answer = SolverAnswer("unknown", reason="out of steps")
         if answer.status == "unsat":
-            yield Dimension(best, True, f"z3 shows that no {d} real point(s) are shattered")
+            points = "real point is" if d == 1 else f"{d} real points are"
+            yield Dimension(best, True, f"z3 shows that no {points} shattered")
             return
         if answer.status == "unknown":
-            yield Dimension(best, False, f"z3 did not decide {d} point(s): {answer.reason}")
+            yield Dimension(
+                best, False, f"z3 did not decide {counted(d, 'point')}: {answer.reason}"
+            )
             return
         best = answer.found
     yield Dimension(best, False, f"sets of more than {MAX_DIMENSION + 1} points are not tried")

@@ -14,6 +14,7 @@ from shatterproof.notation.letters import name
 from shatterproof.sorts import Sort
 from shatterproof.values.errors import InputError, Undefined
 from shatterproof.values.spelling import Listing
+from shatterproof.values.wording import counted
 
 FAMILY = Sort("Family")
 Vector = tuple[int | Fraction, ...]
@@ -87,5 +88,7 @@ class Family:
         """A point as the user writes it, a number or a tuple, as its coordinates."""
         vector = tuple(point) if isinstance(point, tuple) else (point,)
         if len(vector) != len(self.point) or not all(isinstance(x, int | Fraction) for x in vector):
-            raise InputError(f"a point of this family is {len(self.point)} rational number(s)")
+            raise InputError(
+                f"a point of this family is {counted(len(self.point), 'rational number')}"
+            )
         return vector

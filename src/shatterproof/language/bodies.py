@@ -42,7 +42,7 @@ class Body:
         self.source = PythonSource(text, function.__code__.co_filename, first)
         # `if 1:` lets a nested function parse even when dedent could not move it.
         indented = text[0].isspace()
-        tree = ast.parse("if 1:\n" * indented + text).body[0]
+        tree = ast.parse(f"if 1:\n{text}" if indented else text).body[0]
         node = ast.increment_lineno(tree, -1).body[0] if isinstance(tree, ast.If) else tree
         if not isinstance(node, ast.FunctionDef):
             raise LanguageError(f"{function.__name__} must be written with def")

@@ -12,6 +12,7 @@ from shatterproof.values.errors import InputError
 from shatterproof.values.members import structures_in
 from shatterproof.values.spelling import spell
 from shatterproof.values.structures import frozen
+from shatterproof.values.wording import shorten
 
 
 def as_variable(v: Variable, value: Any, domain: Domain | None) -> Any:
@@ -28,7 +29,9 @@ def as_variable(v: Variable, value: Any, domain: Domain | None) -> Any:
         if v.range.contains(value):
             return value
     advice = "; for any values use SignedFunctions" if v.range.name == "Functions" else ""
-    raise InputError(f"{v.name} must be a {v.range}, and {spell(value)[:60]} is not{advice}")
+    raise InputError(
+        f"{v.name} must be a {v.range}, and {shorten(spell(value), 60)} is not{advice}"
+    )
 
 
 def shared_domain(values: Mapping[str, Any]) -> Domain | None:

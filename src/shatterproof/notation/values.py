@@ -66,8 +66,10 @@ def value(x: Any) -> Formula:
 def _collection(brackets: str, members: Any) -> Formula:
     if not members and brackets == "{}":
         return word("∅")
-    rest = [prose(f"… {len(members) - _MOST_MEMBERS:,} more")] * (len(members) > _MOST_MEMBERS)
-    return fenced(brackets[0], commas([*map(value, members[:_MOST_MEMBERS]), *rest]), brackets[1])
+    shown = [value(member) for member in members[:_MOST_MEMBERS]]
+    if len(members) > _MOST_MEMBERS:
+        shown.append(prose(f"… {len(members) - _MOST_MEMBERS:,} more"))
+    return fenced(brackets[0], commas(shown), brackets[1])
 
 
 def number(text: str) -> Formula:

@@ -51,7 +51,7 @@ class Application(Builtin):
                 f"{describe(f)}, which cannot be applied or indexed like this{advice}", 0
             )
         argument, result = f.sort.application
-        if f.sort.kind == "Dist" and x.sort.kind == "Set" != argument.kind:
+        if f.sort.is_weighted and x.sort.kind == "Set" != argument.kind:
             if join(x.sort.parts[0], argument):
                 return App(REAL, MASS, (f, x))
         elif join((x := convert(x, argument.kind)).sort, argument):

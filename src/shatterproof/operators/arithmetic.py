@@ -238,7 +238,7 @@ class Power(Arithmetic):
         base, exponent = term.args
         # A call is put in brackets too, since \ln(x)^2 has two readings.
         is_bare = isinstance(base, Var) or (isinstance(base, Const) and not base.name[1:])
-        below = writer.text(base, Binding.ATOM + (not is_bare))
+        below = writer.text(base, Binding.ATOM if is_bare else Binding.ATOM + 1)
         above = writer.text(exponent, Binding.ATOM + 1 if _is_a_mark(exponent) else Binding.IF)
         return f"{below}^{{{above}}}", Binding.POWER
 

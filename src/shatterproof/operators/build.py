@@ -13,6 +13,7 @@ from shatterproof.operators.loops import FoldOperator, bind
 from shatterproof.operators.primitives import convert, is_range
 from shatterproof.operators.quantifiers import range_of
 from shatterproof.sorts import KINDS, NOTHING, REAL, join_all, points_in, with_points
+from shatterproof.values.wording import counted
 
 _FILES = [module.name for module in iter_modules(operators.__path__) if module.name != "build"]
 _DECLARED: list[Builtin] = sorted(
@@ -73,7 +74,7 @@ def call(definition: Definition, args: Sequence[Term]) -> Term:
             )
         return Call(sort, definition, tuple(args))
     if len(args) != len(definition.parameters):
-        raise SortError(f"{definition.signature} is given {len(args)} argument(s)")
+        raise SortError(f"{definition.signature} is given {counted(len(args), 'argument')}")
     kinds = [parameter.sort.kind for parameter in definition.parameters]
     args = [_converted(arg, kind, args) for arg, kind in zip(args, kinds, strict=True)]
     point = NOTHING

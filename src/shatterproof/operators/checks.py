@@ -8,7 +8,7 @@ from shatterproof.sorts import BOOL, INT, NAT, NOTHING, TEXT, Sort, join
 
 def is_number(term: Term) -> bool:
     sort = term.sort
-    return sort.is_number or sort == NOTHING or (sort.kind == "Point" and sort != TEXT)
+    return sort.is_number or sort == NOTHING or (sort.is_point and sort != TEXT)
 
 
 def number(term: Term, culprit: int | None = None) -> Sort:
@@ -32,7 +32,7 @@ def alike(a: Term, b: Term) -> tuple[Term, Term, Sort]:
     for left, right in ((a, b), (a, as_a), (as_b, b)):
         if (sort := join(left.sort, right.sort)) is not None:
             return left, right, sort
-    is_mixed = a.sort.kind == b.sort.kind and (a.sort.has_domain or a.sort.kind == "Point")
+    is_mixed = a.sort.kind == b.sort.kind and (a.sort.has_domain or a.sort.is_point)
     cause = "two domains are mixed" if is_mixed else "the sorts differ"
     is_counted = any(is_number(x) and y.sort.is_set for x, y in ((a, b), (b, a)))
     advice = "; for the number of members write size(...)" if is_counted else ""

@@ -119,11 +119,11 @@ class TableDisplay(Display):
     def collect(self, sort: Sort, values: Iterable[Any]) -> Any:
         pairs = tuple(values)
         if not is_symbolic(pairs):
-            if sort.kind == "Map":
+            if sort.is_map:
                 return Map(pairs)
             return Function([y for _, y in pairs], [x for x, _ in pairs])
         points, numbers = zip(*pairs, strict=True)
-        if is_symbolic(points) or sort.kind == "Map":
+        if is_symbolic(points) or sort.is_map:
             raise Unsupported("a table with such unknowns")
         return SymFunction(as_domain(points), numbers)
 

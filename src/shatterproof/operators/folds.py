@@ -79,7 +79,7 @@ def _whole_source(term: Fold, setter: Setter) -> Formula | None:
     """As max(A), where that says the same."""
     first = term.binders[0]
     is_plain = _of_its_members(term) and first.condition == TRUE
-    if is_plain and first.source.sort.kind != "Dist":
+    if is_plain and not first.source.sort.is_weighted:
         return applied(word(term.kind), setter(first.source))
     return None
 

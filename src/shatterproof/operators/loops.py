@@ -88,7 +88,7 @@ class FoldOperator(Builtin):
                 raise WrongForm(
                     f"{self.name} takes no `if`; condition on B with Pr(A and B) / Pr(B)"
                 )
-            if b.source.sort.kind == "Dist" and not (self.is_mean or self.runs_over_support):
+            if b.source.sort.is_weighted and not (self.is_mean or self.runs_over_support):
                 raise WrongForm(
                     f"{self.name} would ignore the masses; use E, or run over domain(...)"
                 )
@@ -108,7 +108,7 @@ class FoldOperator(Builtin):
 
     def ignores_names(self, term: App, has_points: Sequence[bool]) -> bool:
         assert isinstance(term, Fold)
-        return self.sample_reliance != Reliance.ORDER and term.body.sort.kind != "Point"
+        return self.sample_reliance != Reliance.ORDER and not term.body.sort.is_point
 
     def _compiled(self, term: Fold, interpreter: Interpreter) -> tuple[list[_Loop], Code]:
         loops, bound = list[_Loop](), frozenset[str]()
@@ -268,7 +268,7 @@ def typeset_range(binder: Binder, setter: Setter) -> list[Formula]:
     x, source = typeset_variables(binder), binder.source
     if isinstance(source, App) and source.operator.name == "subsets" and len(source.args) == 1:
         runs = related(x, "⊆", setter(source.args[0]))
-    elif source.sort.kind == "Dist":
+    elif source.sort.is_weighted:
         runs = related(x, "in", applied(word("supp"), setter(source)))
     else:
         runs = related(x, "in", setter(source))

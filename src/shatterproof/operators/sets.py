@@ -109,7 +109,7 @@ class Membership(Builtin):
     def apply(self, *args: Term) -> Term:
         x, A = args
         member = NOTHING if A.sort == NOTHING else A.sort.member
-        if member is None or A.sort.kind == "Dist":
+        if member is None or A.sort.is_weighted:
             raise SortError(f"`in` needs a collection, but {describe(A)}", 1)
         x = convert(x, member.kind)
         if join(x.sort, member) is None:
@@ -117,7 +117,7 @@ class Membership(Builtin):
         return App(BOOL, self, (x, A))
 
     def function(self, term: App) -> Callable[..., Any]:
-        if term.args[1].sort.kind == "Dist":
+        if term.args[1].sort.is_weighted:
             return lambda x, D: (
                 D.has_mass(x) if isinstance(D, Draws) else x in D.domain and D.at(x) > 0
             )

@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from itertools import takewhile
 from types import MappingProxyType
 
-from shatterproof.core.terms import Call, Term, conjuncts, substitute, walk
+from shatterproof.core.terms import Term, called, conjuncts, substitute
 from shatterproof.files.text import read_text
 from shatterproof.language.declarations import declare, scope_of
 from shatterproof.language.parser import Namespace, Scope
@@ -247,16 +247,9 @@ def _without_proof(clause: Clause) -> _Outcome:
 def namespace_of(*statements: Statement) -> Namespace:
     """The vocabulary, and the definitions that the statements use."""
     found = dict(NAMESPACE)
-    waiting = [term for s in statements for clause in s.clauses for term in clause.terms]
-    while waiting:
-        for call in walk(waiting.pop()):
-            if (
-                isinstance(call, Call)
-                and call.definition.body
-                and call.definition.name not in found
-            ):
-                found[call.definition.name] = call.definition
-                waiting.append(call.definition.body)
+    terms = (term for s in statements for clause in s.clauses for term in clause.terms)
+    for definition in called(terms, skip=lambda d: d.name in NAMESPACE or d.body is None):
+        found.setdefault(definition.name, definition)
     return found
 
 

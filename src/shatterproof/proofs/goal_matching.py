@@ -42,7 +42,7 @@ def stated(claim: Term, lines: Iterable[Term], equal: Callable[[Term, Term], boo
             term, strict = waiting.pop()
             if (key_of(term), strict) not in seen:
                 seen.add((key_of(term), strict))
-                if strict >= strictly and alike(term, high):
+                if (strict or not strictly) and alike(term, high):
                     return True
                 waiting += [(t, strict or s) for t, s in above.get(key_of(term), ())]
         return False
@@ -52,7 +52,7 @@ def stated(claim: Term, lines: Iterable[Term], equal: Callable[[Term, Term], boo
             return True
         if not (isinstance(part, App) and is_scalar_comparison(part)):
             return False
-        ends = [part.args, part.args[::-1]][: 1 + (part.op == "==")]
+        ends = [part.args, part.args[::-1]] if part.op == "==" else [part.args]
         return any(
             all(leads(low, high, part.op == "<", alike) for low, high in ends)
             for alike in (_identical, lambda a, b: _identical(a, b) or equal(a, b))

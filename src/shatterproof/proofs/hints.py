@@ -12,6 +12,7 @@ from shatterproof.language.statements import Clause
 from shatterproof.proofs import library as shipped
 from shatterproof.proofs.reading.expressions import Reader
 from shatterproof.proofs.reading.script import split
+from shatterproof.proofs.report import StepCause
 from shatterproof.proofs.search.citations import Citation
 from shatterproof.proofs.search.context import StepContext
 from shatterproof.proofs.search.lemmas import Lemma, Lemmas, shared
@@ -36,6 +37,10 @@ _MOST_WITH_A_PREFIX = 8
 
 class CitationError(ShatterproofError):
     """A line cites something that it may not use."""
+
+    def __init__(self, reason: str, cause: StepCause | None = None) -> None:
+        super().__init__(reason)
+        self.cause = cause
 
 
 @dataclass(frozen=True)
@@ -97,11 +102,10 @@ class Sources:
             )
             return [replace(Citation.of(f), is_one_of_many=is_family) for f in found] or None
         if (name in self.ids or name in self.library) and not self.allows(name):
-            raise CitationError(f"{name} may not be cited here")
+            raise CitationError(f"{name} may not be cited here", StepCause.FORBIDDEN_CITATION)
         if name in self.ids:
-            raise CitationError(
-                f"{name} cannot be cited: it has no proof that checks without this one"
-            )
+            reason = f"{name} cannot be cited: it has no proof that checks without this one"
+            raise CitationError(reason, StepCause.UNPROVED_CITATION)
         return None
 
 
@@ -196,7 +200,7 @@ def _chosen(values: Sequence[str], clause: Clause, state: State, reader: Reader)
             raise InputError(f"too many values: the variables are {clause.declarations}")
         declared = sorts.get(name, NOTHING)
         argument = _with_sorts(declared.parts[0], known) if declared.parts else declared
-        term = reader.function(value, argument, state.scope, is_function=declared.kind == "Map")
+        term = reader.function(value, argument, state.scope, is_function=declared.is_map)
         if isinstance(term, Lambda):
             chosen[name] = Lambda.of(normal(term.body), *term.variables)
         else:

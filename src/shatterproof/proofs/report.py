@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from enum import Enum, auto
 
 from shatterproof.core.terms import Term
 from shatterproof.engines import Witness
@@ -11,6 +12,13 @@ from shatterproof.sorts import Variable
 
 PROVED, REFUTED, UNJUSTIFIED, VACUOUS = "proved", "refuted", "unjustified", "vacuous"
 UNREAD = "unread"  # the status of a step, and never a verdict
+
+
+class StepCause(Enum):
+    """Why a step is unjustified, in the cases that a caller treats specially."""
+
+    FORBIDDEN_CITATION = auto()  # it cites a result that the assignment does not allow
+    UNPROVED_CITATION = auto()  # it cites a theorem that has no proof, or only a circular one
 
 
 @dataclass(frozen=True)
@@ -24,6 +32,7 @@ class Step:
     witness: Witness | None = None
     variables: tuple[Variable, ...] = ()  # to which the witness gives values
     plain: str = ""  # what it was read as, if it is not in the plain notation
+    cause: StepCause | None = None
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,15 @@ from shatterproof.proofs.goal_matching import stated, with_exp
 from shatterproof.proofs.hints import CitationError, Sources, context_of, lemma_named
 from shatterproof.proofs.reading.expressions import Loop, Reader, at_line
 from shatterproof.proofs.reading.script import ProofError, ScriptLine
-from shatterproof.proofs.report import PROVED, REFUTED, UNJUSTIFIED, UNREAD, Step, Transcribed
+from shatterproof.proofs.report import (
+    PROVED,
+    REFUTED,
+    UNJUSTIFIED,
+    UNREAD,
+    Step,
+    StepCause,
+    Transcribed,
+)
 from shatterproof.proofs.search.context import StepContext
 from shatterproof.proofs.search.diagnosis import diagnosis
 from shatterproof.proofs.search.patterns import is_scalar_comparison, key_of, open_subterms
@@ -27,6 +35,7 @@ from shatterproof.proofs.trusted import kernel
 from shatterproof.proofs.trusted.definedness import obligations
 from shatterproof.proofs.trusted.kernel import Fact
 from shatterproof.proofs.trusted.normal import FALSE, ONE, UnsupportedTerm, conjunction, normal
+from shatterproof.values.wording import shorten
 
 # Signs of blackboard notation or LaTeX: a command, bars, a factorial, or a product without a star.
 _NOTATION = re.compile(r"[\\!√](?!=)|(?<![\w)] )(?<![\w)])\||\b\d+(?:[^\W\d]|\()|\)[\w(]")
@@ -87,7 +96,8 @@ class StepChecker:
             with at_line(line.number):
                 context = context_of(line.hints, state, self.sources, self.reader)
         except (CitationError, UnsupportedTerm) as error:
-            self.fail(line, claim, state, str(error))
+            cause = error.cause if isinstance(error, CitationError) else None
+            self.fail(line, claim, state, str(error), cause=cause)
             return kernel.admit(claim, line.number)
         if self.transcript is not None:
             self.transcribe(line, claim, state)
@@ -222,8 +232,10 @@ class StepChecker:
         if due and not self.prove(conjunction([each.claim for each in due]), context):
             for each in due:
                 if len(due) == 1 or not self.prove(each.claim, context):
-                    remedy = f"; first show that {shown(each.needs)}" * (each.needs != FALSE)
-                    return f"{shown(each.culprit)} may be undefined{remedy}"
+                    reason = f"{shown(each.culprit)} may be undefined"
+                    if each.needs == FALSE:
+                        return reason
+                    return f"{reason}; first show that {shown(each.needs)}"
         state.defined |= {key_of(each.claim) for each in due}
         return ""
 
@@ -235,6 +247,7 @@ class StepChecker:
         why: str | Callable[[], str],
         *,
         is_goal: bool = False,
+        cause: StepCause | None = None,
     ) -> None:
         """Record a bad line, with a counterexample if the engines find one."""
         finding = refutation.SearchResult()
@@ -246,7 +259,7 @@ class StepChecker:
         reason = why if isinstance(why, str) else "" if witness else why()
         if witness is None:
             reason = f"{reason} ({finding.undefined})" if finding.undefined else reason
-            self.record(line, UNJUSTIFIED, reason, self._plain(line, claim))
+            self.record(line, UNJUSTIFIED, reason, self._plain(line, claim), cause)
             return
         false = f"false at {witness}" if witness.values else "false"
         reason = f"{reason}. The goal itself is {false}" if is_goal else f"this is {false}"
@@ -276,10 +289,17 @@ class StepChecker:
             shift = {n.name: operation("+", n, ONE), PREVIOUS: n}
         return [substitute(p, shift) for p in self.clause.premises], substitute(claim, shift)
 
-    def record(self, line: ScriptLine, status: str, reason: str = "", plain: str = "") -> None:
+    def record(
+        self,
+        line: ScriptLine,
+        status: str,
+        reason: str = "",
+        plain: str = "",
+        cause: StepCause | None = None,
+    ) -> None:
         if isinstance(self.measure, Var):
             reason = reason.replace(PREVIOUS, self.measure.name)
-        self.steps.append(Step(line.number, line.written, status, reason, plain=plain))
+        self.steps.append(Step(line.number, line.written, status, reason, plain=plain, cause=cause))
 
 
 def _closest(claim: Term, facts: Sequence[Fact]) -> tuple[Fact, ...]:
@@ -304,5 +324,4 @@ def _weakened(claim: Term) -> Term:
 
 
 def shown(term: Term) -> str:
-    written = render(term).replace(kernel.X.name, "the domain")
-    return written if len(written) <= 120 else written[:117] + "..."
+    return shorten(render(term).replace(kernel.X.name, "the domain"), 120)

@@ -215,7 +215,7 @@ class ClauseProof:
         loop = self.reader.loop(line.text, state.scope)
         binder = Binder((loop.x,), loop.source, loop.condition)
         self.checker.check_defined(line, fold("all", TRUE, [binder]), state)
-        conditions = [loop.condition] * (loop.condition != TRUE)
+        conditions = [] if loop.condition == TRUE else [loop.condition]
         inner = state.inside(loop, member(loop.x, normal(loop.source)), *conditions)
         fact = self._block(line, replace(inner, scope=loop.scope), None)
         for condition in conditions:

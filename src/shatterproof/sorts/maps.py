@@ -193,7 +193,7 @@ class Maps(composite.Composite):
             values = extremes.row(entry, len(size.domain))
             return Map(dict(zip(size.domain.points, values, strict=True)))
 
-        if self.argument.sort.kind == "Point" and self.result.sort.is_number:
+        if self.argument.sort.is_point and self.result.sort.is_number:
             return [partial(built, entry) for entry in composite.entries_of(self.result)]
         return super().extremes
 

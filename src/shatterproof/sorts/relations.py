@@ -42,9 +42,9 @@ def join_all(sorts: Iterable[Sort]) -> Sort | None:
 
 def within(sort: Sort, declared: Sort) -> bool:
     """Whether a body of this sort keeps the promise of its declared result."""
-    if sort == NOTHING or (declared == INT and sort.kind == "Point"):
+    if sort == NOTHING or (declared == INT and sort.is_point):
         return True
-    if declared.kind == "Point":  # which points they are is settled at each call
+    if declared.is_point:  # which points they are is settled at each call
         return not sort.mentions("Real") and sort != BOOL
     if sort.kind == declared.kind and len(sort.parts) == len(declared.parts):
         return all(map(within, sort.parts, declared.parts))

@@ -73,15 +73,13 @@ class Ambiguous(LanguageError):
     """A text has two readings, and no convention chooses one. The message names both."""
 
     topic = ""
+    alternatives = ""  # the message without its advice
 
     @classmethod
     def between(cls, readings: Sequence[str], topic: str, text: str, offset: int) -> Ambiguous:
-        question = cls(
-            f"this can be read as {' or as '.join(readings)}; write the one that you mean",
-            text,
-            offset,
-        )
-        question.topic = topic
+        alternatives = f"this can be read as {' or as '.join(readings)}"
+        question = cls(f"{alternatives}; write the one that you mean", text, offset)
+        question.topic, question.alternatives = topic, alternatives
         return question
 
 

@@ -11,6 +11,7 @@ from shatterproof.syntax.names import KnownNames
 from shatterproof.syntax.source import LanguageError, Source, check_extent, too_deep
 from shatterproof.syntax.survey import with_guessed_kinds
 from shatterproof.syntax.tokens import looks_like_latex, scan
+from shatterproof.values.wording import shorten
 
 
 def read_mathematics(text: str, names: KnownNames, conventions: Conventions) -> ast.expr:
@@ -57,4 +58,4 @@ def _written(tree: ast.expr) -> str:
     text = ast.unparse(_Plain().visit(tree))
     for sign in ("**", "*", "/"):
         text = text.replace(f" {sign} ", sign)
-    return text if len(text) <= 200 else text[:197] + "..."
+    return shorten(text, 200)

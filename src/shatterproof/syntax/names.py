@@ -69,13 +69,13 @@ def usual_kind(name: str) -> Kind | None:
 
 
 def kind_of_sort(sort: Sort) -> Kind:
-    if sort.is_number or sort.kind == "Point":
+    if sort.is_number or sort.is_point:
         return Kind.NUMBER
     if sort.is_sequence or sort.kind == "Tuple":
         return Kind.SEQUENCE
     if sort.is_set:
         return Kind.FAMILY if sort.member and sort.member.application else Kind.SET
-    if sort.kind == "Dist":
+    if sort.is_weighted:
         return Kind.DISTRIBUTION
     return Kind.FUNCTION if sort.application else Kind.OTHER
 

@@ -25,11 +25,8 @@ _SIGNS = {
 _RELATION = re.compile(rf"&? ?(?!\\left|=>)({'|'.join(map(re.escape, _SIGNS))})\s*(.*)")
 _LONE_EQUALS = re.compile(r"(?<![<>=!])=(?![=>])")
 _CONTINUES = re.compile(r"(and|or|by|with)\b|[+*/×·⋅∩∪∧∨]|&(?! ?[<>=\\≤≥])")
-_MAY_CONTINUE = (
-    "- ",
-    "− ",
-    "| ",
-)  # a line may also begin so: it continues one only if it is indented
+# These can also begin a new line, so they continue the line above only if they are indented.
+_MAY_CONTINUE = ("- ", "− ", "| ")
 _UNFINISHED = re.compile(r"(\b(and|or|by|with)|[-+*/,=<>&−×·⋅∩∪∧∨≤≥∈]| \|)$")
 _FORMS = {
     "theorem": r"theorem (?P<text>\S+)",
@@ -149,7 +146,8 @@ def _logical_lines(text: str) -> Iterator[tuple[int, int, str]]:
     lowest_from = [*accumulate(reversed(depths), min)][::-1]
     number, indent, joined, outside = 0, 0, "", 0
     for i, (own_number, margin, line) in enumerate(lines):
-        hangs = margin + bool(_RELATION.match(joined)) > indent and not joined.endswith(":")
+        is_indented = margin >= indent if _RELATION.match(joined) else margin > indent
+        hangs = is_indented and not joined.endswith(":")
         continues = _CONTINUES.match(line) or (hangs and line.startswith(_MAY_CONTINUE))
         if _is_sentence(line):
             continues = False

@@ -152,7 +152,9 @@ class _Writer:
             raise ProofError(show.number, f"the statement cannot be read: {error}") from None
         limited = {name for premise in premises for name in premise.names}
         found = {v.name: v.range.name for v in inferred}
-        found |= {n: "Real" for n in limited if found.get(n) in ("Unit", "Probability")}
+        found |= {
+            v.name: "Real" for v in inferred if v.name in limited and v.range.is_in_unit_interval
+        }
         return ", ".join(map(": ".join, (found | sorts).items()))
 
     # The steps

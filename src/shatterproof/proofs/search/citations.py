@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from shatterproof.core.matching import Match, Matcher
-from shatterproof.core.terms import TRUE, App, Call, Fold, Lambda, Term, Var, walk
+from shatterproof.core.terms import TRUE, App, Call, Fold, Lambda, Term, Var, replace_subterm, walk
 from shatterproof.language.statements import Clause
 from shatterproof.operators.build import operation
 from shatterproof.proofs.search.lemmas import Lemma, matcher_of, may_stand_for
@@ -82,7 +82,7 @@ class Citation:
         for shape in shapes[:_MOST_GUESSES]:
             if shape.sort == BOOL and not (shape is conclusion or isinstance(shape, Call | Fold)):
                 continue
-            if head(shape) == "apply" and shape.children[0].sort.kind == "Map":
+            if head(shape) == "apply" and shape.children[0].sort.is_map:
                 continue
             for known in [known for known in found if not shape.free <= known.keys()]:
                 for target in targets:
@@ -200,7 +200,9 @@ def _remainder(said: Term, goal: Term) -> Term | None:
         return None
     if said.op == "==":
         old, new = (a, b) if key_of(a) in present else (b, a)
-        return normal(_replaced(goal, old, new)) if key_of(old) in present and old.free else None
+        if key_of(old) not in present or not old.free:
+            return None
+        return normal(replace_subterm(goal, old, new, _is_same_number))
     if goal.op in ("<", "<=") and key_of(goal.args[0]) == key_of(a):
         return operation(goal.op, b, goal.args[1])
     if goal.op in ("<", "<=") and key_of(goal.args[1]) == key_of(b):
@@ -208,11 +210,8 @@ def _remainder(said: Term, goal: Term) -> Term | None:
     return None
 
 
-def _replaced(term: Term, old: Term, new: Term) -> Term:
-    if isinstance(term, Lambda) and not (old.free | new.free).isdisjoint(term.names):
-        return term
-    if term.sort.is_number and term.free == old.free and not isinstance(term, Lambda):
-        with suppress(UnsupportedTerm):  # the parts of a fold have no text of their own
-            if key_of(term) == key_of(old):
-                return new
-    return term.with_children(tuple(_replaced(child, old, new) for child in term.children))
+def _is_same_number(term: Term, other: Term) -> bool:
+    if term.sort.is_number and term.free == other.free and not isinstance(term, Lambda):
+        with suppress(UnsupportedTerm):  # the inner parts of a fold have no key of their own
+            return key_of(term) == key_of(other)
+    return False

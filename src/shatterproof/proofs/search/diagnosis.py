@@ -86,7 +86,9 @@ def _missing(
 def _signs(goal: Term) -> list[Term]:
     """That each factor, divisor and base in the goal is positive."""
     products = (term for term in open_subterms(goal) if head(term) in ("*", "/", "**"))
-    factors = (t for term in products for t in term.children[: 2 - (head(term) == "**")])
+    factors: list[Term] = []
+    for term in products:
+        factors += term.children[:1] if head(term) == "**" else term.children
     found = {
         key_of(t): t for t in factors if not isinstance(t, Const) and head(t) not in ("*", "/")
     }

@@ -52,7 +52,7 @@ class Lemma:
 def matcher_of(clause: Clause) -> Matcher:
     """A matcher for patterns in the clause's variables."""
     sorts = {v.name: v.sort for v in clause.variables}
-    functions = {name for name, sort in sorts.items() if sort.kind == "Map"}
+    functions = {name for name, sort in sorts.items() if sort.is_map}
     return Matcher(
         lambda name, term: may_stand_for(sorts.get(name), term), _same, functions=functions
     )

@@ -51,7 +51,8 @@ class Logarithms:
             facts = [self.lemmas.fact(name, **letters) for name in ("exp-is-positive", "ln-of-exp")]
         elif head(term) in _RULES:
             name, schema = _RULES[head(term)]
-            inner = [self.expanded(arg) for arg in term.children[: 1 + ("v" in schema)]]
+            factors = term.children[:1] if head(term) == "**" else term.children
+            inner = [self.expanded(factor) for factor in factors]
             own = {letter: each for letter, (each, _) in zip("uv", inner, strict=False)}
             logarithm = instance(schema, letters | own)
             facts = [self.lemmas.fact(name, **letters), *(fact for _, fact in inner)]

@@ -136,7 +136,7 @@ class _Integrator:
 
     def _as_sum(self, f: Lambda, W: Term) -> tuple[Lambda, Term]:
         x = self.x
-        if W.sort.kind == "Dist":
+        if W.sort.is_weighted:
             self.facts.append(self.lemmas.fact("mean-as-a-sum", f=f, D=W))
             weighted = operation("*", operation("apply", W, x), at(f, x))
             return Lambda.of(weighted, x), call(DOMAIN, [W])
@@ -174,7 +174,7 @@ def _plans(left: list[Fold], right: list[Fold]) -> list[tuple[str, Term]]:
         return own
     shared = [plan for key, plan in runs(left).items() if key in runs(right)]
     drawn = [(kind, W) for kind, W in own if is_samples(W)]
-    weighted = [W for _, W in own[::-1] if W.sort.kind == "Dist" and not is_samples(W)]
+    weighted = [W for _, W in own[::-1] if W.sort.is_weighted and not is_samples(W)]
     wide = [("sum", call(DOMAIN, [D])) for D in weighted[:1]]
     plans = {(kind, key_of(W)): (kind, W) for kind, W in (*shared, *drawn, *wide, *own)}
     return list(plans.values())[:_MOST_PLANS]

@@ -18,7 +18,14 @@ from shatterproof.proofs.triggers import WHENEVER, Trigger
 from shatterproof.proofs.trusted import kernel
 from shatterproof.proofs.trusted.generic import SortVariable
 from shatterproof.proofs.trusted.kernel import Fact
-from shatterproof.proofs.trusted.normal import is_call, member, nonempty, normal, remembered
+from shatterproof.proofs.trusted.normal import (
+    is_call,
+    is_power_set,
+    member,
+    nonempty,
+    normal,
+    remembered,
+)
 from shatterproof.sorts import BOOL, NAT
 from shatterproof.values.errors import ShatterproofError
 from shatterproof.vocabulary.arithmetic import exp, ln
@@ -58,11 +65,11 @@ class Occurrence:
             return tuple(self.beside(c) for c in self.term.children if not isinstance(c, Const))
         (b,) = self.term.binders
         inner = Occurrence(self.term, (*self.binders, (b.variables[0], b.source)))
-        guards = [member(b.variables[0], b.source)] if is_call(b.source, "subsets") else []
+        guards = [member(b.variables[0], b.source)] if is_power_set(b.source) else []
         if self.term.kind in ("min", "max") and b.condition == TRUE:
             guards.append(nonempty(b.source))
-        if self.term.kind in ("sum", "E"):
-            guards += [nonempty(b.source)] * (b.source.sort.kind != "Dist")
+        if self.term.kind in ("sum", "E") and not b.source.sort.is_weighted:
+            guards.append(nonempty(b.source))
         return self.beside(b.source), *map(inner.beside, (*guards, b.condition, self.term.body))
 
     def beside(self, term: Term) -> Occurrence:
@@ -132,7 +139,7 @@ def _candidates(place: Occurrence, lemmas: Lemmas) -> tuple[_LazyInstance, ...]:
             found.append(_LazyInstance(each.trigger.tags, place, make, beside))
     if isinstance(term, Call) and term.sort == NAT:
         found.append(_LazyInstance(_FINAL, place, partial(kernel.not_negative, term)))
-    if head(term) == "apply" and term.children[0].sort.kind == "Map" and not term.sort.is_number:
+    if head(term) == "apply" and term.children[0].sort.is_map and not term.sort.is_number:
         found.append(_LazyInstance(frozenset(), place, partial(kernel.on_the_domain, term)))
     if not term.free and (term.sort.kind == "Set" or not is_plain(term)):
         found.append(_LazyInstance(_FINAL, place, partial(kernel.compute, term)))
@@ -215,6 +222,7 @@ def instances_for(terms: Sequence[Term], limits: InstantiationLimits, lemmas: Le
     terms = [part for term in terms for part in _clauses(term)]
     found: dict[str, Fact] = {}
     generation_of: dict[Occurrence, int] = {}  # 0 for a term that the proof wrote
+    most_binders = 2 if limits.thorough else 1
     written = " ".join(map(key_of, terms))
     waiting = deque(
         (_interned(Occurrence(t)), int(kernel.X.name in t.free), 0) for t in terms if _matters(t)
@@ -235,7 +243,7 @@ def instances_for(terms: Sequence[Term], limits: InstantiationLimits, lemmas: Le
                 waiting.append((each.place, 0, level + 1))
         for candidate in candidates:
             is_idle = candidate.beside and not (generation < 2 and candidate.beside in written)
-            is_remote = len(place.binders) > 1 + limits.thorough and "nested" not in candidate.tags
+            is_remote = len(place.binders) > most_binders and "nested" not in candidate.tags
             if is_idle or is_remote or not _is_wanted(candidate.tags, generation, limits):
                 continue
             for each in candidate.instances:

@@ -26,10 +26,11 @@ from shatterproof.proofs.search.patterns import (
     is_scalar_comparison,
     key_of,
     open_subterms,
+    operations,
 )
 from shatterproof.proofs.triggers import WHENEVER
 from shatterproof.proofs.trusted import kernel
-from shatterproof.proofs.trusted.generic import erased
+from shatterproof.proofs.trusted.generic import erased, is_samples
 from shatterproof.proofs.trusted.kernel import Fact, RuleError
 from shatterproof.proofs.trusted.normal import (
     ONE,
@@ -136,8 +137,10 @@ def reindexed(goal: Term, lemmas: Lemmas) -> Iterator[Fact]:
         ranges = ours.args[0], theirs.args[0]
         if ours.kind == theirs.kind == "sum" and all(is_call(each, "range") for each in ranges):
             ends = dict(zip("abcd", (*ranges[0].children, *ranges[1].children), strict=True))
-            is_moved = key_of(ranges[0]) != key_of(ranges[1])
-            for name in ("shift-of-index", "reversal-of-index")[not is_moved :]:
+            names = ["shift-of-index", "reversal-of-index"]
+            if key_of(ranges[0]) == key_of(ranges[1]):
+                names.remove("shift-of-index")
+            for name in names:
                 with suppress(UnsupportedTerm, RuleError):
                     yield lemmas.fact(name, f=integrand(ours), **ends)
 
@@ -252,7 +255,7 @@ def tail_bounds(goal: Term, lemmas: Lemmas) -> Iterator[Reduction]:
         if not (isinstance(chance, Fold) and chance.kind == "E"):
             continue
         (b,), condition = chance.binders, event(chance.body)
-        if not (condition and is_call(b.source, "samples")):
+        if not (condition and _fits_tail_bound(b.source, lemmas)):
             continue
         (S,), (D, m) = b.variables, b.source.children
         totals = filter(None, (as_total(term, lemmas) for term in open_subterms(condition)))
@@ -267,6 +270,13 @@ def tail_bounds(goal: Term, lemmas: Lemmas) -> Iterator[Reduction]:
                 first, *second = (bound.claim.children[1].children[0] for bound in bounds)
                 total = operation("+", first, *second) if second else first
                 yield Reduction((operation("<=", chance, total),), bounds)
+
+
+def _fits_tail_bound(source: Term, lemmas: Lemmas) -> bool:
+    """Whether the source makes samples from D and m, by the operation that the tail bound uses."""
+    if not (is_samples(source) and isinstance(source, Call) and len(source.args) == 2):
+        return False
+    return head(source) in operations(lemmas.by_name[TAIL_BOUND].theorem.clause.conclusion)
 
 
 def _margins(condition: Term, S: Var) -> list[Term]:

@@ -109,8 +109,9 @@ def _needs(term: Term) -> Iterator[Term]:
         case Call() if is_call(term, "uniform"):
             yield instance("len(a) > 0", parts)
         case Call(args=(S, _, _)) if is_call(term, "replaced"):
-            yield instance("0 <= b < len(a)" + " and c in domain(a)" * S.sort.has_domain, parts)
-        case App(op="apply", args=(Var() as f, _)) if f.sort.kind == "Map":
+            in_domain = " and c in domain(a)" if S.sort.has_domain else ""
+            yield instance(f"0 <= b < len(a){in_domain}", parts)
+        case App(op="apply", args=(Var() as f, _)) if f.sort.is_map:
             yield instance(_arguments(f), {**parts, "X": Var(of("Set"), SHARED_DOMAIN)})
         case Call():
             yield from _argument_checks(term)

@@ -222,7 +222,7 @@ def witness(x: Var, claim: Term) -> tuple[Term, Term]:
 
 
 def _arbitrary(x: Var, source: Term, fact: Fact) -> Fact:
-    if source.sort.member != x.sort or x.sort.kind == "Map":
+    if source.sort.member != x.sort or x.sort.is_map:
         raise RuleError(f"{x.name} is not of the sort of the members")
     if x.name in source.free | fact.claim.free or any(x.name in h.free for h in fact.hypotheses):
         raise RuleError(f"{x.name} is not arbitrary: something else is known or said about it")
@@ -258,7 +258,7 @@ def on_the_domain(term: Term) -> Fact:
 
 
 def _stays_on_the_domain(sort: Sort) -> bool:
-    return sort.kind == "Map" and sort.parts[1] in _ON_THE_DOMAIN
+    return sort.is_map and sort.parts[1] in _ON_THE_DOMAIN
 
 
 def unfold(call: Call) -> Fact:

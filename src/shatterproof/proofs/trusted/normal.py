@@ -62,6 +62,7 @@ from shatterproof.sorts import (
 from shatterproof.values.errors import ShatterproofError
 from shatterproof.values.numbers import Infinity, Irrational
 from shatterproof.values.structures import Class, Dist, Functions, Sample
+from shatterproof.values.wording import shorten
 from shatterproof.values.work import citations, metered
 from shatterproof.vocabulary import arithmetic, distributions, sequences, sets
 
@@ -152,7 +153,9 @@ def _rebuilt(term: Term, values: Mapping[str, Term]) -> Term:
     except SortError as error:
         raise UnsupportedTerm(str(error)) from None
     if found.sort.kind == "Family" or _has_odd_points(found):
-        raise UnsupportedTerm(f"the points of {render(term)[:80]} need not be whole numbers")
+        raise UnsupportedTerm(
+            f"the points of {shorten(render(term), 80)} need not be whole numbers"
+        )
     if any(isinstance(arg, Call) and arg.definition.implicit for arg in found.children):
         raise UnsupportedTerm("a set or a list would have to be converted, which may change it")
     vars(found)[_IS_NORMAL] = True
@@ -177,7 +180,7 @@ def _applied(f: Lambda, x: Term, promised: Sort) -> Term:
     is_whole = promised.mentions("Real") or not found.sort.mentions("Real")
     is_natural = found.sort == promised or not promised.mentions("Nat")
     if not (promised.is_variable or (is_whole and is_natural)):
-        raise UnsupportedTerm(f"{render(found)[:40]} need not be {promised.noun}")
+        raise UnsupportedTerm(f"{shorten(render(found), 40)} need not be {promised.noun}")
     return found
 
 
@@ -186,7 +189,7 @@ def _has_odd_points(term: Term) -> bool:
     sort = term.sort
     if not sort.parts:
         return _foreign(sort)
-    point = sort.parts[0] if sort.has_domain or sort.kind == "Dist" else POINT
+    point = sort.parts[0] if sort.has_domain or sort.is_weighted else POINT
     is_usual = erased(point) in (NAT, erased(LABELLED)) or point.kind in ("Point", "Sample")
     if not (is_usual or isinstance(point, SortVariable)):
         return True
@@ -195,7 +198,7 @@ def _has_odd_points(term: Term) -> bool:
 
 @cache
 def _foreign(sort: Sort) -> bool:
-    return (sort.kind == "Point" and sort != POINT) or any(map(_foreign, sort.parts))
+    return (sort.is_point and sort != POINT) or any(map(_foreign, sort.parts))
 
 
 def _constant(term: Const) -> Term:
@@ -203,7 +206,7 @@ def _constant(term: Const) -> Term:
         return term
     if isinstance(term.value, Irrational) and term.value.form == _E.form:
         return build.call(arithmetic.exp, [ONE])
-    raise UnsupportedTerm(f"proofs cannot use the constant {render(term)[:40]}")
+    raise UnsupportedTerm(f"proofs cannot use the constant {shorten(render(term), 40)}")
 
 
 def _call(term: Call, args: list[Term]) -> Term:
@@ -291,7 +294,9 @@ def _literal(term: Call, args: list[Term]) -> Term:
         if name == "Sample" and is_built and kind == "List":
             sort = of(name, join(members, A.sort.parts[0]) or REAL)
             return Call(_widened(of(name), sort), LITERALS[Sample], (content, A))
-    raise UnsupportedTerm(f"proofs cannot use {render(term)[:40]}; they know Class(SETS, POINTS)")
+    raise UnsupportedTerm(
+        f"proofs cannot use {shorten(render(term), 40)}; they know Class(SETS, POINTS)"
+    )
 
 
 def _widened(declared: Sort, actual: Sort) -> Sort:
@@ -361,14 +366,14 @@ def _operation(term: App, args: list[Term]) -> Term:
             return member(x, source)
         case "apply", [h, x] if h.sort.kind == "Set":
             return operation("if", member(x, h), ONE, ZERO)
-        case "apply", [f, x] if f.sort.kind == "Map":
+        case "apply", [f, x] if f.sort.is_map:
             if erased(join(f.sort.parts[0], x.sort) or NOTHING) != erased(f.sort.parts[0]):
                 raise UnsupportedTerm(f"{render(f)} has no value at {x.sort.noun}")
         case "tuple", [App(op="index", args=(pair, _)), _] if len(pair.sort.parts) == 2:
             if args == [operation("index", pair, i) for i in (ZERO, ONE)]:
                 return pair
         case ("table" | "slice", _) | ("tuple", []):
-            raise UnsupportedTerm(f"proofs cannot use {render(term)[:40]}")
+            raise UnsupportedTerm(f"proofs cannot use {shorten(render(term), 40)}")
     found = operation("apply" if op == "mass" else op, *args)
     is_arithmetic = isinstance(found, App) and isinstance(found.operator, Arithmetic)
     literal = is_arithmetic and all(isinstance(arg, Const) for arg in args)
@@ -383,11 +388,16 @@ def member(x: Term, source: Term) -> Term:
     """That `for x in source` reaches x. For a distribution: that x has positive mass."""
     if _is_empty(source):
         source = replace(source, sort=of("Set", x.sort))
-    if source.sort.kind == "Dist" and erased(x.sort) == erased(source.sort.parts[0]):
+    if source.sort.is_weighted and erased(x.sort) == erased(source.sort.parts[0]):
         return App(BOOL, IN, (x, source))
-    if isinstance(source, Call) and source.definition is sets.subsets:
-        return operation("<=", x, source.args[0])
+    if is_power_set(source):
+        return operation("<=", x, source.children[0])
     return operation("in", x, source)
+
+
+def is_power_set(term: Term) -> bool:
+    """Whether the term is subsets(A). Membership in it is written as inclusion in A."""
+    return isinstance(term, Call) and term.definition is sets.subsets
 
 
 def nonempty(source: Term) -> Term:
@@ -425,7 +435,7 @@ def _fold(term: Fold, values: Mapping[str, Term]) -> Term:
         body, condition = operation("implies" if kind == "all" else "and", condition, body), TRUE
     if condition != TRUE and kind in ("sum", "prod"):
         body, condition = operation("if", condition, body, ZERO if kind == "sum" else ONE), TRUE
-    if x.sort.kind == "Map" or (kind == "list" and not source.sort.is_sequence):
+    if x.sort.is_map or (kind == "list" and not source.sort.is_sequence):
         raise UnsupportedTerm(
             "proofs cannot run over maps, or make a list of a set, which has no order"
         )
@@ -433,7 +443,7 @@ def _fold(term: Fold, values: Mapping[str, Term]) -> Term:
         raise UnsupportedTerm(f"proofs cannot use a {kind} with an `if`")
     if kind == "table" and (body.children[0] != x or not is_distinct(source)):
         raise UnsupportedTerm("in a proof, write a function as {x: ... for x in A} over a set A")
-    if kind == "set" and source.sort.kind == "Dist":  # only `support` and lemmas lead here
+    if kind == "set" and source.sort.is_weighted:  # only `support` and lemmas lead here
         found = build.fold(kind, body, [Binder((x,), Var(of("Set", x.sort), ""), condition)])
         return found.with_children((source, found.args[1]))
     return build.fold(kind, body, [Binder((x,), source, condition)])
