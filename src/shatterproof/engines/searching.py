@@ -21,7 +21,7 @@ _ENGINES = {
     "enumeration": ("enumeration", "enumerate_cases"),
     "hypothesis": ("sampling", "hypothesis"),
     "corpus": ("sampling", "corpus"),
-    "scaling": ("scaling", "scale"),
+    "scaling": ("scaling.search", "scale"),
     "z3": ("solving", "solve"),
 }
 
