@@ -15,7 +15,11 @@ from shatterproof.values.numbers import guarded
 
 
 def evaluate(expression: str, /, **bindings: Any) -> Any:
-    """The exact value of an expression. `bindings` give names to values or to your definitions."""
+    """The exact value of an expression. `bindings` give names to values or to your definitions.
+
+    >>> print(evaluate("growth(H, 3) / 2**3", H=intervals(5)))
+    7/8
+    """
     return guarded(typed.agreed_value(expression, bindings).value)
 
 
@@ -27,7 +31,11 @@ def claim(
     given: str | Sequence[str] = (),
     let: Mapping[str, Any] | None = None,
 ) -> Statement:
-    """A statement from text, as in claim("2**vc(H) <= size(H)", "H: Class")."""
+    """A statement from text, as in claim("2**vc(H) <= size(H)", "H: Class").
+
+    >>> check(claim("ln(x) <= x - 1", "x: Real", given="x > 0")).as_expected
+    True
+    """
     return typed.claim(text, variables, [given] if isinstance(given, str) else given, let)
 
 
@@ -35,6 +43,9 @@ def family(point: str, parameters: str, member: str, **bindings: Any) -> Any:
     """An infinite class, as in family("x", "a, b", "a <= x <= b").
 
     A name may be a list: family("x[d]", "w[d], b", "dot(w, x) >= b", d=3).
+
+    >>> vc(family("x", "a, b", "a <= x <= b"))
+    2
     """
     return typed.family(point, parameters, member, bindings)
 
@@ -49,7 +60,12 @@ def check(
     points: int | None = None,
     ranges: Mapping[str, Interval] | None = None,
 ) -> Result:
-    """The verdict on a statement, or on a claim as text. It is true if it is the expected one."""
+    """The verdict on a statement, or on a claim as text. It is true if it is the expected one.
+
+    >>> result = check("growth(H, m) <= m + 1")
+    >>> result.verdict, result.witness.values["m"]
+    ('refuted', 2)
+    """
     if not isinstance(statement, Statement | str):
         raise InputError("check takes a @theorem, an @erratum, a claim(...) or a claim's text")
     names = [engines] if isinstance(engines, str) else engines

@@ -4,6 +4,7 @@ Switch it on with `pytest_plugins = ["shatterproof.pytest_plugin"]` in conftest.
 `-p shatterproof.pytest_plugin`. Installing shatterproof changes no one's pytest run.
 """
 
+import json
 import operator
 import re
 import warnings
@@ -204,7 +205,7 @@ def pytest_runtest_makereport(item: pytest.Item, call: Any) -> Generator[None, A
         report.checklist = {  # plain data, so that it reaches the controller under pytest-xdist
             "position": item.session.items.index(item),
             "verdict": result.verdict,
-            "contribution": asdict(contribution(result)),
+            "contribution": json.dumps(asdict(contribution(result))),
         }
     return report
 
@@ -229,5 +230,7 @@ def _entries(reporter: Any) -> Iterator[dict[str, Any]]:
 def pytest_terminal_summary(terminalreporter: Any) -> None:
     if entries := sorted(_entries(terminalreporter), key=lambda entry: entry["position"]):
         terminalreporter.section("checklist")
-        for line in checklist([Contribution(**entry["contribution"]) for entry in entries]):
+        for line in checklist(
+            [Contribution(**json.loads(entry["contribution"])) for entry in entries]
+        ):
             terminalreporter.write_line(line)

@@ -41,7 +41,7 @@ def test_habits_with_one_reading_are_read(typed, meant):
         ("vcc(H) > 0", "did you mean vc?"),
         ("epz > 0", "did you mean eps?"),
         ("vc(H)", "a condition is needed"),
-        ("vc(H, 1) > 0", "2 argument(s)"),
+        ("vc(H, 1) > 0", "2 arguments"),
         ("vc(H) + H > 0", "size(...)"),
         ("True + 1 > 0", "a number is needed"),
         ("growth(H, m/2) > 0", "// or floor"),

@@ -51,6 +51,16 @@ def mutants(statement: Statement, budget: Budget) -> list[Mutant]:
     return [mutant for clause in holding for mutant in clause_mutants(clause, budget)]
 
 
+def without_refuted_mutant(statement: Statement, tried: Sequence[Mutant]) -> list[str]:
+    """Name each clause that is expected to hold and none of whose mutants was refuted."""
+    refuted = {mutant.clause for mutant in tried if mutant.result.witness}
+    return [
+        f"{statement.id} {clause.name}".strip()
+        for clause in statement.clauses
+        if clause.expected == HOLDS and clause.name not in refuted
+    ]
+
+
 def clause_mutants(
     clause: Clause, budget: Budget, factors: Sequence[Fraction] = FACTORS
 ) -> Iterator[Mutant]:

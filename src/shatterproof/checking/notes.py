@@ -56,9 +56,7 @@ def check_step(step: DisplayedStep, budget: Budget) -> CheckedStep:
         return next(result for result in results if result.verdict == weakest(list(verdicts)))
     topic = readings.question.topic
     options = " or ".join(f"`% convention {topic}={option}`" for option in TOPICS[topic])
-    reason = (
-        f"{readings.question.reason.partition(';')[0]}, and the verdicts differ; write {options}"
-    )
+    reason = f"{readings.question.alternatives}, and the verdicts differ; write {options}"
     return CheckedStep(step_alone, UNKNOWN, reason)
 
 

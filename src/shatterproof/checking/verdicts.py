@@ -16,6 +16,7 @@ from shatterproof.engines.evidence import PROVED, REFUTED, SAMPLED, UNKNOWN
 from shatterproof.engines.searching import assuming
 from shatterproof.engines.witnesses import replay
 from shatterproof.language.statements import Clause, Statement
+from shatterproof.values.wording import counted
 
 if TYPE_CHECKING:
     from shatterproof.checking.citable import Library
@@ -80,9 +81,10 @@ def clause_result(
 def _of_proof(proof: ProofReport) -> Evidence:
     checked = sum(step.status == PROVED for step in proof.steps)
     if proof.verdict == PROVED:
-        steps = f"{checked} checked step{'' if checked == 1 else 's'}"
+        steps = counted(checked, "checked step")
         return Evidence("proof", PROVED, steps if checked else proof.reason)
-    gap = f"{checked} of {len(proof.steps)} steps are checked; line {proof.line}: {proof.reason}"
+    total = counted(len(proof.steps), "step")
+    gap = f"{checked} of {total} checked; line {proof.line}: {proof.reason}"
     return Evidence("proof", UNKNOWN, gap if proof.line else proof.reason)
 
 
@@ -100,7 +102,7 @@ def _evidence(statement: Statement, clause: Clause, budget: Budget) -> tuple[Evi
     if any(e.witness for e in evidence):
         return evidence
     if covers(statement.given, clause):
-        holds = Evidence("given", UNKNOWN, "the stored witness is not one")
+        holds = Evidence("given", UNKNOWN, "the stored case is not a counterexample")
         return (*evidence, _of_case(clause, stored_case(clause, statement.given), holds))
     if budget.effort is EFFORTS["quick"]:  # an erratum fails the run only after a real search
         return search(clause, replace(budget, effort=EFFORTS["standard"]))
@@ -124,5 +126,7 @@ def _at_real_size(statement: Statement, clause: Clause) -> Iterator[Evidence]:
     if statement.measured_at:
         bound, case, m = measured_case(statement)
         if bound is clause:
-            scope = f"one case on {len(case.domain or ())} points, at {m} = {case.values[m]}"
+            scope = (
+                f"one case on {counted(len(case.domain or ()), 'point')}, at {m} = {case.values[m]}"
+            )
             yield _of_case(clause, case, Evidence("given", SAMPLED, scope, 1, 1))

@@ -46,7 +46,7 @@ def check(
     work = partial(verdicts.check, budget=budget, library=selection.library)
     results = each(work, statements, jobs, verdicts.unchecked)
     if as_json:
-        show_json({"results": [json.statement(result) for result in results]})
+        show_json(json.checklist(results))
     else:
         for result in results:
             if not result.as_expected or len(statements) == 1:
@@ -56,6 +56,7 @@ def check(
 
 
 def finish_as_checked(results: Sequence[Result], statements: Sequence[Statement]) -> NoReturn:
+    """Exit with the status that says whether every clause got its expected verdict."""
     surprises = [c for result in results for c in result.clauses if not c.as_expected]
     if len(results) < len(statements):
         finish(options.INTERRUPTED)
@@ -73,32 +74,21 @@ def mutate(
     as_json: Json = False,
 ) -> None:
     """Try to refute the statements near each theorem, to show that its check can fail."""
-    from shatterproof.checking.mutation import mutants
+    from shatterproof.checking.mutation import mutants, without_refuted_mutant
     from shatterproof.cli.selection import select
     from shatterproof.display import json
-    from shatterproof.display.terminal.layout import wrapped
-    from shatterproof.display.terminal.verdicts import mutant_lines
+    from shatterproof.display.terminal.verdicts import mutation_lines
     from shatterproof.engines import Budget
 
     budget, selection = Budget.of(effort, seed=seed), select(ids or [], everything=everything)
     statements = selection.statements
     found = each(partial(mutants, budget=budget), statements, jobs)
     results = list(zip(statements, found, strict=False))
-    unbroken = [
-        f"{s.id} {clause.name}".strip()
-        for s, tried in results
-        for clause in s.clauses
-        if clause.expected == "holds"
-        and not any(m.result.witness for m in tried if m.clause == clause.name)
-    ]
+    unrefuted = [name for pair in results for name in without_refuted_mutant(*pair)]
     if as_json:
-        listed = [{"id": s.id, "mutants": list(map(json.mutant, tried))} for s, tried in results]
-        show_json({"results": listed, "without_refuted_mutant": unbroken})
+        show_json(json.mutation(results, unrefuted))
     else:
-        for statement, tried in results:
-            show([*mutant_lines(statement.id, tried), ""])
-        every = "Every clause that holds has a refuted mutant."
-        show(wrapped(f"No mutant was refuted for: {', '.join(unbroken)}" if unbroken else every))
+        show(mutation_lines(results, unrefuted))
     if len(results) < len(statements):
         finish(options.INTERRUPTED)
-    finish(options.INCONCLUSIVE if unbroken else options.OK)
+    finish(options.INCONCLUSIVE if unrefuted else options.OK)

@@ -50,8 +50,7 @@ def evaluate(
     if as_json:
         from shatterproof.display import json
 
-        value = json.value(found.value, found.sort, found.domain)
-        show_json({"value": value, "assumes": sorted(cited)} if cited else {"value": value})
+        show_json(json.evaluation(found.value, found.sort, found.domain, cited))
         return
     if isinstance(found.value, Irrational):
         typer.echo(f"≈{approximate(found.value, 15)}")

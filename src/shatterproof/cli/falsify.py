@@ -78,7 +78,7 @@ def falsify(
     with showing_progress():
         repaired = found.repairs() if repairs else None
     if as_json:
-        show_json({**json.clause(result), "repairs": list(map(json.clause, repaired or []))})
+        show_json(json.falsification(result, repaired or []))
     elif repaired is not None:
         show(["", *repair_lines(repaired)])
     finish(options.status_of(result.verdict))

@@ -1,7 +1,6 @@
 """The options and exit statuses that commands share."""
 
 import json
-import re
 from collections.abc import Iterable
 from typing import Annotated, Any, NoReturn
 
@@ -47,10 +46,7 @@ OK, FAILED, BAD_INPUT, INCONCLUSIVE = 0, 1, 2, 3
 CRASHED, INTERRUPTED, OUTPUT_CLOSED = 70, 130, 141
 _STATUS = {"proved": OK, "exhausted": OK, "sampled": OK, "refuted": FAILED}
 _COLOURS = {"proved": "green", "exhausted": "cyan", "sampled": "blue", "refuted": "red"}
-_VERDICT = re.compile(
-    r"^(|\S+:\d+: |.{28} .|  \w+ +|    )"
-    r"(proved|exhausted|sampled|refuted|vacuous|unknown|unjustified)\b"
-)
+_OTHER_COLOUR = "yellow"
 
 
 def status_of(verdict: str) -> int:
@@ -58,11 +54,15 @@ def status_of(verdict: str) -> int:
 
 
 def show(lines: Iterable[str]) -> None:
-    """Print lines; on a terminal, a verdict that stands in its column is coloured."""
+    """Print the lines. On a terminal, their verdicts are coloured."""
+    from shatterproof.display.terminal.layout import VerdictLine
+
     for line in lines:
-        typer.echo(
-            _VERDICT.sub(lambda m: m[1] + typer.style(m[2], _COLOURS.get(m[2], "yellow")), line)
-        )
+        if isinstance(line, VerdictLine):
+            start, end = line.span
+            verdict = typer.style(line[start:end], _COLOURS.get(line[start:end], _OTHER_COLOUR))
+            line = line[:start] + verdict + line[end:]
+        typer.echo(line)
 
 
 def show_json(record: dict[str, Any]) -> None:

@@ -29,6 +29,7 @@ def report(
     from shatterproof.display.html.report import report_page
     from shatterproof.engines import Budget
     from shatterproof.files.writing import write_whole
+    from shatterproof.values.wording import counted
 
     budget, selection = Budget.of(effort, seed=seed), select(ids or [], everything=everything)
     statements = selection.statements
@@ -40,5 +41,5 @@ def report(
         rates = list(measured_rates(statements, results, budget))
         write_whole({out: report_page(statements, results, rates, budget, title or default)})
         surprises = [f"not as expected: {r.id}" for r in results if not r.as_expected]
-        show([f"wrote {out}: {len(results)} statement{'s' * (len(results) != 1)}", *surprises])
+        show([f"wrote {out}: {counted(len(results), 'statement')}", *surprises])
     finish_as_checked(results, statements)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from shatterproof.display.words.verdicts import grounds
@@ -12,19 +12,28 @@ from shatterproof.sorts import Sort, Variable, sort_of
 from shatterproof.values.domain import Domain
 
 if TYPE_CHECKING:
+    from shatterproof.checking.dimensions import ClassDimension, FamilyDimension, GrowthValues
     from shatterproof.checking.mutation import Mutant
     from shatterproof.checking.notes import CheckedStep
     from shatterproof.checking.results import ClauseResult, Result
     from shatterproof.documents.macros import Notice
     from shatterproof.engines import Case, Evidence
     from shatterproof.engines.evidence import BestConstant, Extent
+    from shatterproof.language.statements import Statement
+    from shatterproof.proofs import LibraryEntry, ProofReport
 
 Record = dict[str, Any]
+_LONGEST_GROWTH = 1000  # for a larger --growth, the list ends at the size of the domain
 
 
 def value(x: Any, sort: Sort | None = None, domain: Domain | None = None) -> Any:
     """A value. Points, and sets of them, become positions in the domain, counted from 0."""
     return (sort or sort_of(x)).record(x, domain)
+
+
+def evaluation(x: Any, sort: Sort, domain: Domain | None, assumes: Collection[str]) -> Record:
+    record = {"value": value(x, sort, domain)}
+    return record | {"assumes": sorted(assumes)} if assumes else record
 
 
 def case(found: Case | None, variables: Sequence[Variable] = ()) -> Record | None:
@@ -76,6 +85,10 @@ def clause(result: ClauseResult) -> Record:
     }
 
 
+def falsification(result: ClauseResult, repairs: Iterable[ClauseResult]) -> Record:
+    return {**clause(result), "repairs": list(map(clause, repairs))}
+
+
 def _extent(extent: Extent | None) -> Record | None:
     if extent is None:
         return None
@@ -99,7 +112,7 @@ def constant(found: BestConstant) -> Record:
     }
 
 
-def statement(result: Result) -> Record:
+def _statement(result: Result) -> Record:
     clauses = [{"name": c.name, "expected": c.expected, **clause(c)} for c in result.clauses]
     asserted = [c for c in clauses if c["expected"] == result.expected]
     refuted = next((c for c in asserted if c["witness"] is not None), asserted[0])
@@ -122,7 +135,18 @@ def statement(result: Result) -> Record:
     }
 
 
-def mutant(found: Mutant) -> Record:
+def checklist(results: Iterable[Result]) -> Record:
+    return {"results": list(map(_statement, results))}
+
+
+def mutation(
+    results: Iterable[tuple[Statement, Sequence[Mutant]]], unrefuted: Sequence[str]
+) -> Record:
+    listed = [{"id": s.id, "mutants": list(map(_mutant, mutants))} for s, mutants in results]
+    return {"results": listed, "without_refuted_mutant": list(unrefuted)}
+
+
+def _mutant(found: Mutant) -> Record:
     return {
         **clause(found.result),
         "clause": found.clause,
@@ -153,3 +177,90 @@ def _noted_step(checked: CheckedStep) -> Record:
         "variables": result and {v.name: str(v.range) for v in result.variables},
         "witness": result and case(result.witness, result.variables),
     }
+
+
+def proof(reports: Mapping[str, ProofReport]) -> Record:
+    """The worst of the reports, and then each of them under the name of its clause."""
+    from shatterproof.checking.proof_texts import worst  # the prover is slow to import
+
+    return {
+        **_proof_report(worst(reports.values())),
+        "axioms": sorted({name for report in reports.values() for name in report.axioms}),
+        "clauses": [{"name": name, **_proof_report(report)} for name, report in reports.items()],
+    }
+
+
+def _proof_report(report: ProofReport) -> Record:
+    variables = next((step.variables for step in report.steps if step.witness), ())
+    return {
+        "verdict": report.verdict,
+        "line": report.line,
+        "reason": report.reason,
+        "witness": case(report.witness, variables),
+        "assumes": list(report.assumes),
+        "axioms": list(report.axioms),
+        "steps": [
+            {"line": s.line, "text": s.text, "status": s.status, "reason": s.reason}
+            for s in report.steps
+        ],
+        "clock": report.clock,
+    }
+
+
+def library(entries: Sequence[LibraryEntry], faults: Mapping[str, str] | None = None) -> Record:
+    """`faults` has an entry for each lemma that was checked. It is empty if the proof passed."""
+    keys = ("name", "statement", "subject", "doc", "axioms")
+    record: Record = {
+        f"{kind}s": [{key: getattr(e, key) for key in keys} for e in entries if e.kind == kind]
+        for kind in ("axiom", "lemma")
+    }
+    if faults is not None:
+        failed = {name: fault for name, fault in faults.items() if fault}
+        record |= {"proved": len(faults) - len(failed), "faults": failed}
+    return record
+
+
+def dimension(found: ClassDimension | FamilyDimension, how_read: str = "") -> Record:
+    from shatterproof.checking.dimensions import FamilyDimension  # `eval --json` does without it
+
+    record = _of_family(found) if isinstance(found, FamilyDimension) else _of_class(found)
+    return record | {"read": how_read} if how_read else record
+
+
+def _of_class(found: ClassDimension) -> Record:
+    H = found.hypotheses
+    positions = sorted(map(H.domain.position, found.shattered))
+    record = {
+        "vc": len(positions),
+        "shattered": positions,
+        "verdict": found.verdict,
+        "points": len(H.domain),
+        "size": len(H),
+        "shattered_names": [str(H.domain.points[i]) for i in positions],
+        **_growth(found.growth),
+    }
+    if found.growth and found.has_constant_tail and found.growth.asked <= _LONGEST_GROWTH:
+        record["growth"] += [len(H)] * (found.growth.asked - len(H.domain))
+    return record
+
+
+def _of_family(found: FamilyDimension) -> Record:
+    shattering = found.dimension.shattering
+    return {
+        "vc": found.dimension.vc,
+        "shattered": value(shattering.points),
+        "verdict": found.verdict,
+        "reason": found.dimension.reason,
+        "hypotheses": [
+            {"labels": list(map(int, labels)), "parameters": value(theta)}
+            for labels, theta in sorted(shattering.hypotheses.items())
+        ],
+        **_growth(found.growth),
+        "assumes": list(found.assumes),
+    }
+
+
+def _growth(growth: GrowthValues | None) -> Record:
+    if growth is None:
+        return {}
+    return {"growth": list(growth.counts), "growth_stopped": growth.stop and growth.stop.reason}

@@ -55,7 +55,7 @@ class _Sweep:
 
 
 def figures(statements: Iterable[Statement]) -> list[Figure]:
-    """Those that illustrate any of the statements."""
+    """The figures that illustrate any of the statements."""
     lecture = {s.id: s for s in collection("lecture")}
     shown = {s.id for s in statements if lecture.get(s.id) is s}
     return [f for ids, draw in _GALLERY if shown & set(ids) for f in draw(*map(lecture.get, ids))]
@@ -72,10 +72,9 @@ def _shattered(shape: panels.Shape, sets: str) -> tuple[str, Markup]:
     points, hypotheses = found.shattering.points, found.shattering.hypotheses
     listed = ", ".join(spell(x if len(x) > 1 else x[0]) for x in points).replace("-", "−")
     words = f"{sets} give all {len(hypotheses)} labellings to the {found.vc} points {listed}."
-    reason = found.reason.replace("(s)", "s")
     bound = "is" if found.decided else "is at least"
     assumed = "".join(f", assuming that {result}" for result in found.assumes)
-    caption = f"{words} The VC dimension {bound} {found.vc}: {reason}{assumed}."
+    caption = f"{words} The VC dimension {bound} {found.vc}: {found.reason}{assumed}."
     return caption, panels.panels(shape, points, hypotheses, words)
 
 
@@ -110,10 +109,11 @@ def _failure(title: str, setting: str, tail: _Sweep, delta: Series) -> Figure:
         max(tail.where(y > level for y in series.values)) + 1 for series in (truth, bound)
     )
     first = min(tail.where(y <= level for y in truth.values))
+    earlier = f" (and first at {first})" if first < true_from else ""
     caption = (
         f"{setting}, ε = {tail.fixed['eps']} and δ = {tail.fixed['delta']}. The true probability "
         f"of failure is at most δ from m = {true_from} to the end of the chart"
-        f"{f' (and first at {first})' * (first < true_from)}; the bound, from m = {bound_from}."
+        f"{earlier}; the bound, from m = {bound_from}."
     )
     return _charted(title, caption, Chart(tail.ms, (truth, bound, delta), True))
 

@@ -28,7 +28,7 @@ class Shape:
     corners: Callable[..., list[Corner]]
 
     def roomy(self, points: Sequence[Vector], theta: Vector) -> Vector:
-        """z3 lets boundaries run through points. This set holds the same points, with room."""
+        """Enlarge the set without changing its labels, so that no point lies on its boundary."""
 
         def moved(by: Fraction) -> Vector:
             return tuple(a + by * sign for a, sign in zip(theta, self.outward, strict=True))
@@ -62,19 +62,19 @@ HALF_PLANES = Shape(families.half_planes, (0, 0, 1), _half_plane)
 def panels(
     shape: Shape, points: Sequence[Vector], sets: Mapping[Labelling, Vector], description: str
 ) -> Markup:
-    """A labelling that has no set is struck out."""
+    """Draw a panel for each labelling of the points. One that no set gives is struck out."""
     on_line = len(points[0]) == 1
     height = 44 if on_line else _WIDTH
     plane = [(float(x[0]), 0.0 if on_line else float(x[1])) for x in points]
     xs, ys = zip(*plane, strict=True)
-    scale = (_WIDTH - 2 * _MARGIN) / max(max(xs) - min(xs), max(ys) - min(ys), 1 + 2 * on_line)
+    scale = (_WIDTH - 2 * _MARGIN) / max(max(xs) - min(xs), max(ys) - min(ys), 3 if on_line else 1)
 
     def placed(x: float, y: float) -> Corner:
         across, up = x - (max(xs) + min(xs)) / 2, y - (max(ys) + min(ys)) / 2
         return _WIDTH / 2 + scale * across, height / 2 - scale * up * (2 if on_line else 1)
 
     def panel(i: int, labels: Labelling) -> Markup:
-        parts = [tag("path", d=f"M0 {height / 2}H{_WIDTH}", class_="axis")] * on_line
+        parts = [tag("path", d=f"M0 {height / 2}H{_WIDTH}", class_="axis")] if on_line else []
         if labels in sets:
             corners = shape.corners(*map(float, shape.roomy(points, sets[labels])))
             outline = " ".join("{:.1f},{:.1f}".format(*placed(*corner)) for corner in corners)

@@ -16,6 +16,7 @@ from shatterproof.display.typeset.clauses import typeset_clause, typeset_definit
 from shatterproof.display.typeset.proofs import axioms_under, cited_in, listing
 from shatterproof.display.words import constants
 from shatterproof.display.words.verdicts import count, grounds, slack
+from shatterproof.display.words.witnesses import without_values
 from shatterproof.language.statements import Clause
 from shatterproof.notation.formulas import Formula, mark, row
 from shatterproof.notation.letters import name, polished
@@ -23,6 +24,7 @@ from shatterproof.notation.values import value
 from shatterproof.values.numbers import approximate
 from shatterproof.values.spelling import spell
 from shatterproof.values.structures import Class, Dist, Function, Functions
+from shatterproof.values.wording import counted
 
 
 @dataclass(frozen=True)
@@ -50,11 +52,10 @@ def table(x: Any) -> Table | None:
         whole: Any = x.rows[:MOST_ROWS] if isinstance(x, Functions) else [x.rank]
         rows = [tuple(values[i] for i in kept) for values in whole]
     size = len(x) if isinstance(x, Class | Functions) else 1
-    notes = [_counted(x, size)]
+    notes = [_size_words(x, size)]
     if shattered is not None:
-        notes.append(
-            f"VC dimension {len(shattered)}" + ", shattered set marked ▲" * bool(shattered)
-        )
+        legend = ", shattered set marked ▲" if shattered else ""
+        notes.append(f"VC dimension {len(shattered)}{legend}")
     if size > MOST_ROWS or len(points) > MOST_COLUMNS:
         notes.append(f"{min(size, MOST_ROWS)} × {len(kept)} entries are shown")
     return Table(
@@ -66,19 +67,19 @@ def table(x: Any) -> Table | None:
     )
 
 
-def _counted(x: Any, size: int) -> str:
+def _size_words(x: Any, size: int) -> str:
     one, many = ("hypothesis", "hypotheses") if isinstance(x, Class) else ("function", "functions")
-    what = "a distribution" if isinstance(x, Dist) else f"{size:,} {one if size == 1 else many}"
-    return f"{what} on {len(x.domain):,} point{'s' * (len(x.domain) != 1)}"
+    what = "a distribution" if isinstance(x, Dist) else counted(size, one, many)
+    return f"{what} on {counted(len(x.domain), 'point')}"
 
 
 def sentence(text: str) -> str:
-    """Polished, and with no line break inside the likes of "m ≤ 4"."""
+    """Use mathematical symbols, and allow no line break inside a comparison such as "m ≤ 4"."""
     return re.sub(r" ([=≤≥<>]) (?=\S{1,12}(?: |$))", "\N{NBSP}\\1\N{NBSP}", polished(text))
 
 
 def without_variable(clause: Clause, name: str | None) -> Clause:
-    """A constant that is being measured is not one of the claim's "for every"."""
+    """Remove the constant that is being measured, so that it is not listed after "for every"."""
     return replace(clause, variables=tuple(v for v in clause.variables if v.name != name))
 
 
@@ -100,7 +101,7 @@ def templates() -> jinja2.Environment:
         *(typeset_clause, typeset_definition, typeset_case),
         *(axioms_under, cited_in),
         *(grounds, slack, count),
-        *(constants.headline, constants.findings, drawing, without_variable),
+        *(constants.headline, constants.findings, drawing, without_variable, without_values),
     ]
     environment.filters |= {function.__name__: function for function in shown}
     environment.tests["drawable"] = lambda x: isinstance(x, Class) and len(x.domain) > 1

@@ -6,7 +6,7 @@ from shatterproof.checking.citable import Library
 from shatterproof.checking.explanations import Explanation, errata_repaired_by
 from shatterproof.checking.results import ClauseResult, Result
 from shatterproof.core.latex import latex
-from shatterproof.display.terminal.layout import indented, wrapped
+from shatterproof.display.terminal.layout import indented, verdict_line, wrapped
 from shatterproof.display.terminal.verdicts import assumption_lines, evidence_lines
 from shatterproof.display.terminal.witnesses import explained
 from shatterproof.display.typeset.cases import typeset_case
@@ -45,7 +45,8 @@ def _by_clause(parts: Iterable[tuple[Clause, Iterable[str]]]) -> list[str]:
     lines = []
     for clause, part in parts:
         if body := list(part):
-            lines += [*wrapped(f"{clause.name}:", "  ") * bool(clause.name), *body]
+            heading = wrapped(f"{clause.name}:", "  ") if clause.name else []
+            lines += heading + body
     return lines
 
 
@@ -58,7 +59,7 @@ def _claim(clause: Clause, indent: int = 4) -> Iterator[str]:
     claim = typeset_clause(clause)
     yield from _formulas("for every", claim.variables, indent)
     yield from _formulas("if", claim.premises, indent)
-    yield from _formulas("then" * bool(claim.premises), [claim.conclusion], indent)
+    yield from _formulas("then" if claim.premises else "", [claim.conclusion], indent)
     for i, quantity in enumerate(claim.where):
         yield from _formulas("" if i else "where", [quantity], indent)
 
@@ -82,9 +83,9 @@ def _place(statement: Statement, known: Library) -> Iterator[str]:
     else:
         shipped = statement in collection()
         words = "Not in the lecture." if shipped else f"{statement.file}, line {statement.line}."
-        words += f" Cites {statement.cites}." * bool(statement.cites)
+        words += f" Cites {statement.cites}." if statement.cites else ""
     yield from wrapped(words, "  ")
-    finding = f"[{statement.finding}] " * bool(statement.finding and statement.cites)
+    finding = f"[{statement.finding}] " if statement.finding and statement.cites else ""
     if remark := finding + polished(statement.remark):
         yield from wrapped(remark, "  ")
     if statement.repaired_by:
@@ -94,8 +95,8 @@ def _place(statement: Statement, known: Library) -> Iterator[str]:
 
 
 def _evidence(found: ClauseResult) -> Iterator[str]:
-    surprise = "NOT AS EXPECTED; " * (not found.as_expected)
-    yield from wrapped(surprise + grounds(found), f"    {found.verdict}: ")
+    surprise = "" if found.as_expected else "NOT AS EXPECTED; "
+    yield from wrapped(surprise + grounds(found), verdict_line("    ", found.verdict, ": "))
     if found.witness:
         yield from indented(explained(found.witness), 6)
     else:
@@ -129,7 +130,7 @@ def _neighbours(statement: Statement, explanation: Explanation, known: Library) 
         lines += _refutation(mutant.result, None)
     if statement.expected != HOLDS or not explanation.result.as_expected:
         return lines
-    none = "A short search refuted no mutant. " * (not explanation.mutants)
+    none = "" if explanation.mutants else "A short search refuted no mutant. "
     return [*lines, f"  {none}`shatterproof mutate` tries them all."]
 
 
@@ -137,28 +138,31 @@ def _refutation(found: ClauseResult, clause: Clause | None) -> list[str]:
     if found.witness is None:
         return wrapped(f"not refuted here; {found.verdict}: {grounds(found)}", " " * 6)
     worked = typeset_case(found.witness, clause)
-    words = [f"at {', '.join(map(str, worked.values))}"] * bool(worked.values)
-    words += [f"{worked.comparison} is false"] * bool(worked.comparison)
+    words = [f"at {', '.join(map(str, worked.values))}"] if worked.values else []
+    if worked.comparison:
+        words.append(f"{worked.comparison} is false")
     return wrapped(": ".join(words), f"{'':6}{'refuted':10}")
 
 
 def _proof(statement: Statement, result: Result) -> list[str]:
     lines = wrapped(statement.proof.name, "  ") if statement.proof else []
     for line in listing(statement, result):
-        margin = f"    {line.status:12}{line.number:3}  {'':{line.indent}}"
+        after = f"{' ' * (12 - len(line.status))}{line.number:3}  {'':{line.indent}}"
+        margin = verdict_line("    ", line.status, after)
         lines += wrapped(str(line), margin, " " * (len(margin) + 4)) if str(line) else [""]
     pairs = zip(statement.clauses, result.clauses, strict=True)
-    standings = _by_clause((c, _standing(found)) for c, found in pairs if not found.witness)
-    return [*lines, "", *standings] if lines else standings
+    statuses = _by_clause((c, _proof_status(found)) for c, found in pairs if not found.witness)
+    return [*lines, "", *statuses] if lines else statuses
 
 
-def _standing(found: ClauseResult) -> Iterator[str]:
+def _proof_status(found: ClauseResult) -> Iterator[str]:
     if (proof := found.proof) is None:
         decided = f"no steps are needed: {grounds(found)}"
         yield from wrapped(decided if found.verdict == PROVED else "no proof is written", "    ")
         return
-    where = proof.reason or "every step is checked"
-    yield from wrapped(f"line {proof.line}: " * bool(proof.line) + where, f"    {proof.verdict}: ")
+    reason = proof.reason or "every step is checked"
+    place = f"line {proof.line}: " if proof.line else ""
+    yield from wrapped(place + reason, verdict_line("    ", proof.verdict, ": "))
     if proof.axioms:
         yield from wrapped(", ".join(proof.axioms), "    axioms: ")
 
@@ -173,7 +177,7 @@ def _lemmas(statement: Statement, result: Result) -> Iterator[str]:
 
 
 def latex_lines(statement: Statement) -> Iterator[str]:
-    """Each clause as a display, after the comment that gives `notes` the sorts of its letters."""
+    """Each clause as LaTeX. A comment declares its variables, so that `notes` can read it back."""
     for clause in statement.asserted:
         yield rf"\begin{{claim}} % {statement.id} {clause.name}".rstrip()
         if clause.variables:

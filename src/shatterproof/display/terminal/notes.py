@@ -2,20 +2,23 @@
 
 from shatterproof.checking.notes import CheckedStep
 from shatterproof.core.render import render
-from shatterproof.display.terminal.layout import indented, wrapped
+from shatterproof.display.terminal.layout import indented, verdict_line, wrapped
 from shatterproof.display.terminal.witnesses import explained
 from shatterproof.display.words.verdicts import grounds
+from shatterproof.values.wording import shorten
 
 
 def messages(checked: CheckedStep) -> list[str]:
     """The first line is FILE:LINE: and the verdict. The others are indented."""
     result, step = checked.result, checked.step
-    first = f"{step.place}: {checked.verdict}: "
+    place = f"{step.place}: "
     if result is None:
-        written = step.text if len(step.text) <= 90 else step.text[:87] + "..."
-        return [first + checked.reason, f"    {written}"]
+        first = verdict_line(place, checked.verdict, f": {checked.reason}")
+        return [first, f"    {shorten(step.text, 90)}"]
     assert checked.clause
-    lines = [first + render(checked.clause.conclusion)]
+    lines: list[str] = [
+        verdict_line(place, checked.verdict, f": {render(checked.clause.conclusion)}")
+    ]
     if result.variables:
         lines += wrapped(", ".join(map(str, result.variables)), "    for ")
     if premises := checked.clause.premises:

@@ -1,4 +1,4 @@
-"""The checklist and its verdicts as plain lines, at most 100 columns wide."""
+"""Verdicts and their evidence: as rows of the checklist, and in full."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from shatterproof.display.terminal import constants
-from shatterproof.display.terminal.layout import GLUE, WIDTH, indented, wrapped
+from shatterproof.display.terminal.layout import GLUE, WIDTH, indented, verdict_line, wrapped
 from shatterproof.display.terminal.witnesses import both_sides, explained
 from shatterproof.display.words.verdicts import count, grounds, label, size_words, slack
 from shatterproof.display.words.witnesses import comparison
@@ -18,28 +18,31 @@ from shatterproof.engines.evidence import (
     VACUOUS,
     Evidence,
 )
+from shatterproof.values.wording import counted, shorten
 
 if TYPE_CHECKING:
     from shatterproof.checking.assumptions import Assumption
     from shatterproof.checking.mutation import Mutant
     from shatterproof.checking.results import ClauseResult, Result
+    from shatterproof.language.statements import Statement
 
-_NAME = 29
+_NAME = 29  # the width of the first column
 
 
 def _row(name: str, verdict: str, nontrivial: str, slack: str, evidence: str) -> list[str]:
     above = wrapped(name) if len(name) > _NAME else []
-    cells = f"{'' if above else name:{_NAME}} {verdict:9} {nontrivial:>11} {slack:>5}  "
+    figures = f"{' ' * (9 - len(verdict))} {nontrivial:>11} {slack:>5}  "
+    cells = verdict_line(f"{'' if above else name:{_NAME}} ", verdict, figures)
     phrases = re.split(r"(?<=[,;\]]) ", evidence)  # break after a comma, where that is possible
     whole = (p.replace(" ", GLUE) if len(cells + p) <= WIDTH else p for p in phrases)
     return above + wrapped(" ".join(whole), cells)
 
 
-HEADER = _row("statement", "verdict", "non-trivial", "slack", "evidence")[0]
+HEADER = str(_row("statement", "verdict", "non-trivial", "slack", "evidence")[0])
 
 
 def rows(result: Result) -> list[str]:
-    """A statement's lines of the checklist. Each clause has its own scope, so its own line."""
+    """A statement's lines of the checklist. Each clause has its own line, to show its scope."""
 
     def line(name: str, verdict: str, clauses: Sequence[ClauseResult], words: str) -> list[str]:
         holding = [c for c in clauses if c.expected != REFUTED]
@@ -64,23 +67,26 @@ def finding(result: Result) -> list[str]:
     if not refuted:
         return []
     lines = wrapped(f"{result.id} ({label(result)})" if result.cites else result.id)
-    lines += wrapped(result.summary, "  says:    ") * (
-        result.expected == REFUTED and bool(result.summary)
-    )
-    lines += wrapped(result.remark, "  catch:   ") * bool(result.remark)
+    if result.expected == REFUTED and result.summary:
+        lines += wrapped(result.summary, "  says:    ")
+    if result.remark:
+        lines += wrapped(result.remark, "  catch:   ")
     for clause in refuted:
         assert clause.witness
         lines += wrapped(clause.text, "  claim:   ")
-        lines += wrapped(f"{clause.witness}{' (given)' * clause.witness.given}", "  witness: ")
+        origin = " (given)" if clause.witness.given else ""
+        lines += wrapped(f"{clause.witness}{origin}", "  witness: ")
         for side in both_sides(clause.witness):
             lines += wrapped(side, " " * 11, " " * 18)
     if result.repaired_by:
-        return lines + wrapped(result.repaired_by, "  repair:  ")
-    return lines + wrapped(result.summary, "  repair:  ") * (result.expected != REFUTED)
+        lines += wrapped(result.repaired_by, "  repair:  ")
+    elif result.expected != REFUTED:
+        lines += wrapped(result.summary, "  repair:  ")
+    return lines
 
 
 def tightness(result: Result) -> list[str]:
-    """The true least sample size beside the bound's."""
+    """The least sample size that works, beside the one that the bound asks for."""
     return wrapped(size_words(result.sizes), f"{result.id:{_NAME}} ") if result.sizes else []
 
 
@@ -100,24 +106,23 @@ def assumed(assumptions: Sequence[Assumption]) -> list[str]:
 def evidence_lines(evidence: Iterable[Evidence], indent: int = 2) -> list[str]:
     lines = []
     for e in evidence:
-        counted = e.cases and e.engine == "enumeration" and not e.witness
-        notes = [
-            e.scope,
-            f"{e.cases:,} cases, {e.met:,} meeting the premises"
-            if counted and e.cases != e.met
-            else "",
-            f"{e.cases:,} case{'s' * (e.cases != 1)}" if counted and e.cases == e.met else "",
-            f"{e.undecided:,} undecided" * bool(e.undecided),
-            f"{e.skipped:,} too large to evaluate" * bool(e.skipped),
-            f"assumes {', '.join(e.assumes)}" * bool(e.assumes),
-        ]
-        first = f"{'':{indent}}{e.engine:12}{e.outcome:10}"
+        notes = [e.scope]
+        if e.cases and e.engine == "enumeration" and not e.witness:
+            met = "" if e.met == e.cases else f", {e.met:,} meeting the premises"
+            notes.append(counted(e.cases, "case") + met)
+        if e.undecided:
+            notes.append(f"{e.undecided:,} undecided")
+        if e.skipped:
+            notes.append(f"{e.skipped:,} too large to evaluate")
+        if e.assumes:
+            notes.append(f"assumes {', '.join(e.assumes)}")
+        first = verdict_line(f"{'':{indent}}{e.engine:12}", e.outcome, " " * (10 - len(e.outcome)))
         lines += wrapped("; ".join(filter(None, notes)), first)
     return lines
 
 
 def details(clause: ClauseResult) -> list[str]:
-    """One claim in full: verdict, witness or trouble, what each engine covered, and assumptions."""
+    """One claim in full: its verdict, any witness, what each engine covered, and assumptions."""
     return _findings(clause) + assumed(clause.assumptions)
 
 
@@ -125,9 +130,12 @@ def _headline(clause: ClauseResult) -> list[str]:
     """The verdict and the claim. `exhausted` comes with its scope, and what was tried beyond."""
     if clause.verdict == EXHAUSTED:
         scope = f"it holds for {clause.decisive.scope}, and is not proved beyond that"
-        lines = [*wrapped(scope, f"{EXHAUSTED}: "), *wrapped(clause.text, "  claim ")]
+        lines = [
+            *wrapped(scope, verdict_line("", EXHAUSTED, ": ")),
+            *wrapped(clause.text, "  claim "),
+        ]
     else:
-        lines = wrapped(clause.text, f"{clause.verdict}: ")
+        lines = wrapped(clause.text, verdict_line("", clause.verdict, ": "))
     if clause.variables:
         lines += wrapped(", ".join(map(str, clause.variables)), "  for ")
     if clause.verdict == EXHAUSTED and clause.widest:
@@ -135,7 +143,7 @@ def _headline(clause: ClauseResult) -> list[str]:
     if trend := clause.shrinking:
         warning = (
             f"It probably fails further out. The slack was still shrinking as {trend.along} grew, "
-            f"when the search ended at {trend.edge[:200]}."
+            f"when the search ended at {shorten(trend.edge, 200)}."
         )
         lines += wrapped(warning, "  ")
     return lines
@@ -150,8 +158,8 @@ def _findings(clause: ClauseResult) -> list[str]:
     elif clause.undefined:
         case, reason = clause.undefined
         words = f"A term is undefined{f' at {case}' if case.values else ''}: {reason}."
-        example = ", such as points(D) >= 2" * ("is not a point" in reason)
-        remedy = f" Exclude such cases with a premise{example}." * bool(case.values)
+        example = ", such as points(D) >= 2" if "is not a point" in reason else ""
+        remedy = f" Exclude such cases with a premise{example}." if case.values else ""
         lines += ["", *wrapped(words + remedy, "  ")]
     elif clause.verdict == VACUOUS:
         lines += ["", "  No case met the premises, so nothing was tested."]
@@ -159,20 +167,15 @@ def _findings(clause: ClauseResult) -> list[str]:
     tightest = clause.tightest
     if tightest and tightest.tightest and not clause.witness:
         case = tightest.tightest
-        lines += [
-            "",
-            *wrapped(
-                f"{comparison(case)}{f', at {case}' * bool(case.values)}"[:400], "  tightest: "
-            ),
-        ]
+        place = f", at {case}" if case.values else ""
+        lines += ["", *wrapped(shorten(comparison(case) + place, 400), "  tightest: ")]
     return lines
 
 
 def statement_details(result: Result) -> list[str]:
     """Every clause in full. The checklist that follows states the assumptions."""
-    lines = wrapped(
-        f"{result.id}{f' ({label(result)})' * bool(label(result))}: {result.summary}", "", "  "
-    )
+    name = f"{result.id} ({label(result)})" if label(result) else result.id
+    lines = wrapped(f"{name}: {result.summary}", "", "  ")
     for clause in result.clauses:
         surprise = (
             ""
@@ -180,7 +183,8 @@ def statement_details(result: Result) -> list[str]:
             else f"expected to {'be refuted' if clause.expected == REFUTED else 'hold'}, but"
         )
         heading = ", ".join(filter(None, [clause.name and f"clause {clause.name}", surprise]))
-        lines += ["", *[f"{heading}:"] * bool(heading), *_findings(clause)]
+        lines += ["", f"{heading}:"] if heading else [""]
+        lines += _findings(clause)
     return lines
 
 
@@ -190,20 +194,34 @@ def repair_lines(repairs: Sequence[ClauseResult]) -> list[str]:
     lines = ["nearby claims that survived a short search (conjectures):"]
     for repair in repairs:
         lines += wrapped(repair.text, "  ", "      ")
-        lines += wrapped(grounds(repair), f"    {repair.verdict}: ")
+        lines += wrapped(grounds(repair), verdict_line("    ", repair.verdict, ": "))
         lines += assumption_lines(repair.assumptions, 6)
     return lines
 
 
-def mutant_lines(id: str, mutants: Sequence[Mutant]) -> list[str]:
+def _mutant_lines(id: str, mutants: Sequence[Mutant]) -> list[str]:
     lines, clause = [id], ""
     for mutant in mutants:
         if mutant.clause != clause:
             lines.append(f"  {(clause := mutant.clause)}")
         witness = mutant.result.witness
-        words = f"at {witness}"[:300] if witness and witness.values else ""
+        words = shorten(f"at {witness}", 300) if witness and witness.values else ""
         if mutant.result.verdict in HOLDING:
             words = f"{mutant.result.verdict}: {grounds(mutant.result)}"
-        lines += wrapped(mutant.change, f"    {mutant.standing:14}")
+        padding = " " * (14 - len(mutant.standing))
+        if mutant.result.verdict in HOLDING:  # then the standing is not a verdict
+            lines += wrapped(mutant.change, f"    {mutant.standing}{padding}")
+        else:
+            lines += wrapped(mutant.change, verdict_line("    ", mutant.standing, padding))
         lines += wrapped(words, " " * 20) if words else []
     return lines + assumed(list(dict.fromkeys(a for m in mutants for a in m.result.assumptions)))
+
+
+def mutation_lines(
+    results: Iterable[tuple[Statement, Sequence[Mutant]]], unrefuted: Sequence[str]
+) -> list[str]:
+    """The mutants of each statement, and then the clauses that have no refuted mutant."""
+    lines = [line for s, mutants in results for line in (*_mutant_lines(s.id, mutants), "")]
+    if unrefuted:
+        return lines + wrapped(f"No mutant was refuted for: {', '.join(unrefuted)}")
+    return [*lines, "Every clause that holds has a refuted mutant."]

@@ -34,7 +34,7 @@ def both_sides(witness: Witness) -> list[str]:
         return []
     left, right = witness.sides
     numeric = not any(hasattr(side.value, "__len__") for side in witness.sides)
-    conclusion = [f"and {comparison(witness)} is false"] * numeric
+    conclusion = [f"and {comparison(witness)} is false"] if numeric else []
     return [f"left:  {valued(left)}", f"right: {valued(right)}", *conclusion]
 
 

@@ -30,7 +30,7 @@ def typeset_case(case: Witness, clause: Clause | None) -> Worked:
     names = abbreviations(clause) if clause else {}
 
     def worked(side: Side) -> Formula | None:
-        term = terms.get(side.text.rpartition(" = ")[2])
+        term = terms.get(side.formula)
         left = typeset(term, names) if term else prose(side.text)
         if left.text == value(side.value).text or side.text in case.values:
             return None

@@ -4,6 +4,7 @@ from shatterproof.engines.evidence import BestConstant
 from shatterproof.engines.trends import GROWS, LEVELS_OFF
 from shatterproof.values.numbers import Infinity, approximate
 from shatterproof.values.spelling import spell
+from shatterproof.values.wording import counted
 
 _MOST_DIGITS = 7  # of a value that is shown exactly
 
@@ -62,5 +63,5 @@ def findings(found: BestConstant) -> list[tuple[str, str]]:
         side = "above" if found.at_least else "below"
         rows.append(("also", f"other cases limit {found.name} from {side}"))
     widest = f", the widest with {found.widest}" if found.widest else ""
-    cases = f"{found.cases:,} case{'' if found.cases == 1 else 's'}"
+    cases = counted(found.cases, "case")
     return [*rows, ("tried", f"{cases}{widest}; a case that was not tried may demand more")]

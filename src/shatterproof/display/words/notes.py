@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from shatterproof.checking.notes import UNREAD, CheckedStep
 from shatterproof.documents.steps import CLAIM
 from shatterproof.engines.evidence import HOLDING, REFUTED, UNKNOWN, VACUOUS
+from shatterproof.values.wording import counted
 
 _ORDER = (REFUTED, *HOLDING, VACUOUS, UNKNOWN, UNREAD)
 
@@ -14,6 +15,7 @@ def summary(steps: Sequence[CheckedStep]) -> str:
     counts = Counter(each.verdict for each in steps if each.step.role == CLAIM)
     parts = [f"{counts[verdict]} {verdict}" for verdict in _ORDER if counts[verdict]]
     if others := len(steps) - counts.total():
-        parts.append(f"{others} that define or assume")
-    counted = f"{len(steps)} step{'' if len(steps) == 1 else 's'}"
-    return f"{counted}: {', '.join(parts)}" if steps else "There is no relation sign in a display."
+        parts.append(f"{others} that {'defines or assumes' if others == 1 else 'define or assume'}")
+    if not steps:
+        return "There is no relation sign in a display."
+    return f"{counted(len(steps), 'step')}: {', '.join(parts)}"

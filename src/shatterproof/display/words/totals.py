@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from shatterproof.engines.evidence import HOLDING, PROVED, REFUTED, UNKNOWN, VACUOUS
+from shatterproof.values.wording import counted
 
 if TYPE_CHECKING:
     from shatterproof.checking.results import Result
@@ -31,8 +32,8 @@ class Totals:
     def __init__(self, statements: Iterable[Iterable[str]]) -> None:
         counts = Counter(heading for headings in statements for heading in headings)
         self.verdicts = {v: counts[v] for v in (*HOLDING, REFUTED, VACUOUS, UNKNOWN) if counts[v]}
-        self.assuming = counts[_ASSUMING]  # of those that are proved
-        self.corrected = counts[_CORRECTED]  # are not refuted, though their printed form is
+        self.assuming = counts[_ASSUMING]  # how many proved statements have assumptions
+        self.corrected = counts[_CORRECTED]  # how many are refuted only as printed
 
     @property
     def corrections(self) -> str:
@@ -51,4 +52,4 @@ class Totals:
         if self.assuming:
             parts[PROVED] += f" ({self.assuming} with assumptions)"
         total = sum(self.verdicts.values())
-        return f"{total} statement{'' if total == 1 else 's'}: {', '.join(parts.values())}"
+        return f"{counted(total, 'statement')}: {', '.join(parts.values())}"

@@ -48,9 +48,10 @@ def grounds(clause: ClauseResult) -> str:
         values = f"; {comparison(witness)} is false" if witness.sides else ""
         found = "a given witness" if witness.given else f"found by {decisive.engine}"
         assumed = f"; assumes {', '.join(clause.assumes)}" if clause.assumes else ""
-        return found + values * (len(values) < 60) + assumed
+        return found + (values if len(values) < 60 else "") + assumed
     if clause.undefined:
-        return f"undefined at {clause.undefined[0]}: {clause.undefined[1]}"
+        case, reason = clause.undefined
+        return f"undefined at {case}: {reason}" if case.values else f"undefined: {reason}"
     words = [decisive.scope]
     if clause.verdict == PROVED:
         words = [f"z3, {decisive.scope}" if decisive.engine == "z3" else decisive.scope]
@@ -72,7 +73,7 @@ def grounds(clause: ClauseResult) -> str:
 
 
 def label(result: Result) -> str:
-    """The statement's place in its source, and how the source falls short there."""
+    """Where the statement is in its source, and what kind of fault the source has there."""
     return ", ".join(filter(None, [result.cites, result.finding]))
 
 

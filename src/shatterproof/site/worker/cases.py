@@ -63,12 +63,10 @@ def judged(clause: Clause, edited: dict[str, Any]) -> dict[str, Any]:
     values, remarks = {}, list[str]()
     for v in clause.variables:
         try:
-            values[v.name] = as_variable(v, _value(fields[v.name], domain, remarks), domain)
+            value = _value(fields[v.name], domain, remarks)
         except ShatterproofError as error:
-            message = str(error)
-            raise InputError(
-                message if message.startswith(v.name) else f"{v.name}: {message}"
-            ) from None
+            raise InputError(f"{v.name}: {error}") from None
+        values[v.name] = as_variable(v, value, domain)
     return outcome(clause, Case(values, domain), remarks)
 
 

@@ -47,7 +47,7 @@ def line_marks(reports: Iterable[ProofReport]) -> list[dict[str, Any]]:
 def _failing(step: proofs.Step) -> Clause | None:
     """The comparison that a witness makes false, read again so that its sides can be typeset."""
     if step.witness and step.witness.sides:
-        left, right = (side.text for side in step.witness.sides)
+        left, right = (side.formula for side in step.witness.sides)
         with suppress(InputError):  # then the sides are shown as text
             declared = ", ".join(map(str, step.variables)) or None
             return typed.claim(f"({left}) {step.witness.relation} ({right})", declared).clauses[0]
