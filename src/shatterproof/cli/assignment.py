@@ -136,7 +136,7 @@ def selfcheck(
     wrong, blank, waiting = (sum(m.status == s for m in marks) for s in (WRONG, BLANK, PENDING))
     typer.echo("\n".join(self_checked(marks)))
     typer.echo(f"{wrong} to fix, {blank} blank, {waiting} that a person would have to decide")
-    typer.echo('"ok" says only what its line says; whether an answer is right may be held back')
+    typer.echo('"ok" means that the check on that line passed; the answer may still be wrong')
     finish(options.FAILED if wrong or blank else options.INCONCLUSIVE if waiting else options.OK)
 
 

@@ -48,7 +48,7 @@ def grade(
     from shatterproof.grading.marks import counted, printable
     from shatterproof.grading.platforms import downloads, rosters
     from shatterproof.grading.platforms.enrolment import enrolments, unaccounted
-    from shatterproof.grading.platforms.gradebooks import Gradebook
+    from shatterproof.grading.platforms.gradebooks import Gradebook, platform_for
     from shatterproof.grading.reports.exports import Destination
     from shatterproof.grading.submissions.marking import Marker
 
@@ -62,12 +62,18 @@ def grade(
     if not (everyone := enrolments(download, listed)):
         raise InputError(f"there are no submissions in {submissions}")
     gradebook = Gradebook(
-        download.platform, listed, paper.title, paper.possible, column, scale, download.is_anonymous
+        platform_for(download, listed),
+        listed,
+        paper.title,
+        paper.possible,
+        column,
+        scale,
+        download.is_anonymous,
     )
     warnings = [*gradebook.advice(), *messages.about_matching(download, everyone)]
     doubt = unaccounted(download, everyone)
-    destination = Destination(out, gradebook, roster, doubt, replace_grades)
     plain = download.platform == downloads.PLAIN
+    destination = Destination(out, gradebook, roster, doubt, replace_grades, is_download=not plain)
     layout = "plain folder" if plain else f"{download.platform.title()} download"
     typer.echo(f"{counted(len(download.submissions), 'submission')} in a {layout}")
     if assignment.has_programs:

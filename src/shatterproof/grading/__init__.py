@@ -11,6 +11,7 @@ def selfcheck(folder: str | Path) -> list[Mark]:
     """Check a filled-in handout's form, and run its public checks. This runs its programs.
 
     >>> import tempfile
+    >>> from pathlib import Path
     >>> from shatterproof.grading import assignment, handouts
     >>> folder = Path(tempfile.mkdtemp())
     >>> handouts.new_assignment(folder)

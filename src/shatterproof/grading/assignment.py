@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
+from secrets import token_hex
 from string import ascii_lowercase
 from typing import Any
 
@@ -146,7 +147,9 @@ class Assignment:
         variant = draw(table.table("let", {}), steps, conventions, self.secret, whole, student)
         if variant.drawn and len(self.secret) < 16:
             raise self.settings.error(
-                "secret", "variants need a random text of 16 or more characters"
+                "secret",
+                "variants need a random text of 16 or more characters; put a line such as "
+                f'secret = "{token_hex(16)}" at the top of the file',
             )
         if (key := (id, variant.drawn) if variant.drawn else id) not in self._made:
             entries = {k: v for k, v in table.entries.items() if k != "let"}

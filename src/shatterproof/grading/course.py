@@ -83,7 +83,8 @@ def grade(marker: Marker, everyone: Sequence[Enrolment], to: Destination, proces
             to = replace(to, doubt="this download lacks work that was graded before")
         exports = Exports()
         exports.add_gradebook(folder, to, everyone, rows, final, _with_extension(granted))
-        exports.add_feedback(to.gradebook.platform, final, pages)
+        if to.is_download:
+            exports.add_feedback(to.gradebook.platform, final, pages)
 
         # review.csv goes first: if a spreadsheet has it locked, no result has changed.
         files: dict[str, str | bytes] = {

@@ -29,6 +29,12 @@ def theorem(
     the printed form, as expressions, for when no search reaches one. `measured_at` fixes every
     variable of a sample bound but m, so that the true least m can be shown beside the bound's.
     `strategies` gives variables Hypothesis strategies of your own, used beside the built-in ones.
+
+    >>> @theorem("halving")
+    ... def halving(H: Class):
+    ...     return 2 ** vc(H) <= size(H)
+    >>> check(halving).as_expected
+    True
     """
     notes = {"given": given, "measured_at": measured_at, "strategies": strategies}
     return _statement(id, HOLDS, finding, proof, cites=cites, **notes)
@@ -43,7 +49,14 @@ def erratum(
     given: Mapping[str, str] | None = None,
     strategies: Mapping[str, Any] | None = None,
 ) -> _Decorator:
-    """A statement that is expected to be refuted. `repaired_by` is the id of its repair."""
+    """A statement that is expected to be refuted. `repaired_by` is the id of its repair.
+
+    >>> @erratum("subadditive")
+    ... def subadditive(H: Class, G: Class):
+    ...     return vc(H | G) <= vc(H) + vc(G)
+    >>> check(subadditive).verdict
+    'refuted'
+    """
     notes = {"repaired_by": repaired_by, "given": given, "strategies": strategies}
     return _statement(id, REFUTED, finding, "", cites=cites, **notes)
 

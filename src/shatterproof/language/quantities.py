@@ -33,10 +33,11 @@ class Quantity(Definition, Generic[R]):
     def __init__(self, function: Callable[..., R], *, primitive: bool, **options: Any) -> None:
         # The source is read on first use, which keeps `import shatterproof` quick.
         self._function = function
-        self.name, self.doc = function.__name__, inspect.getdoc(function) or ""
+        self.name, docstring = function.__name__, inspect.getdoc(function) or ""
+        self.doc = docstring.partition("\n\n>>>")[0]  # its examples are for Python's help alone
         self.read_body = None if primitive else lambda: Body(function).term(self)
         vars(self).update(options)
-        self.__name__, self.__doc__, self.__wrapped__ = self.name, self.doc, function
+        self.__name__, self.__doc__, self.__wrapped__ = self.name, docstring, function
         self.__module__ = function.__module__
 
     @cached_property
@@ -107,6 +108,12 @@ def definition(
     is plain Python: it is sampled and enumerated, but z3 and proofs cannot see inside.
     `ignores_order` promises that the order of a sample does not matter, and `new_domain` says that
     the result lives on other points than the arguments.
+
+    >>> @definition
+    ... def spare(H: Class) -> int:
+    ...     return size(H) - 2 ** vc(H)
+    >>> spare(intervals(3))
+    3
     """
 
     def decorate(f: Callable[..., Any]) -> Quantity[Any]:

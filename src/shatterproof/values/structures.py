@@ -102,7 +102,11 @@ def _table(entries: Any, points: Points) -> tuple[Domain, Row]:
 
 
 class Function(Structure):
-    """A rational value at each point: `Function([0, "1/2"])`."""
+    """A rational value at each point: `Function([0, "1/2"])`.
+
+    >>> print(Function([0, "1/2"])(2))
+    1/2
+    """
 
     def __init__(self, values: Any, points: Points = None) -> None:
         self.domain, self.values = _table(values, points)
@@ -180,6 +184,9 @@ class Class(SetStructure[Subset]):
     """A non-empty set of hypotheses, each the set of points that it labels 1.
 
     Give sets, rows or bit strings: `Class([{1}, {1, 2}], 3)` is `Class(["100", "110"])`.
+
+    >>> Class([{1}, {1, 2}], 3)
+    Class(["100", "110"])
     """
 
     def __init__(self, hypotheses: Iterable[Any], points: Points = None) -> None:
@@ -250,7 +257,11 @@ class Class(SetStructure[Subset]):
 
 
 class Functions(SetStructure[Function]):
-    """A non-empty finite set of functions, one per row: `Functions([[0, "1/2"], [1, 1]])`."""
+    """A non-empty finite set of functions, one per row: `Functions([[0, "1/2"], [1, 1]])`.
+
+    >>> size(Functions([[0, "1/2"], [1, 1]]))
+    2
+    """
 
     def __init__(self, functions: Iterable[Any], points: Points = None) -> None:
         if isinstance(functions, Class):
@@ -297,6 +308,9 @@ class Dist(Structure):
     """A distribution with rational masses: `Dist(["1/2", "1/4", "1/4"])`.
 
     The point at position i has mass `weights[i] / total`, with integers in lowest terms.
+
+    >>> print(Dist(["1/2", "1/4", "1/4"])({2, 3}))
+    1/2
     """
 
     weights: tuple[int, ...]
@@ -360,7 +374,11 @@ class Dist(Structure):
 
 
 class Sample(Structure):
-    """A sequence of points, repeats kept: `Sample([1, 3, 3], 4)`."""
+    """A sequence of points, repeats kept: `Sample([1, 3, 3], 4)`.
+
+    >>> len(Sample([1, 3, 3], 4))
+    3
+    """
 
     def __init__(self, draws: Iterable[Point], points: Points = None) -> None:
         self.draws = tuple(draws)

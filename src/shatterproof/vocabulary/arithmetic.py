@@ -32,7 +32,11 @@ def _unknown_ln(require: sym.Require, x: Any) -> Any:
     is_familiar=True,
 )
 def exp(x: Real) -> Real:
-    """e to the power x."""
+    """e to the power x.
+
+    >>> exp(2 * ln(3))
+    9
+    """
     return numbers.exp(numbers.exact(x))
 
 
@@ -40,7 +44,11 @@ def exp(x: Real) -> Real:
     template=r"\ln\left( #1 \right)", encoding=_unknown_ln, defined="a > 0", is_familiar=True
 )
 def ln(x: Real) -> Real:
-    """The natural logarithm."""
+    """The natural logarithm.
+
+    >>> ln(e**2)
+    2
+    """
     return numbers.ln(numbers.exact(x))
 
 
@@ -50,7 +58,11 @@ def ln(x: Real) -> Real:
     is_familiar=True,
 )
 def log2(x: Real) -> Real:
-    """The logarithm to base 2."""
+    """The logarithm to base 2.
+
+    >>> log2(8)
+    3
+    """
     return ln(x) / ln(2)
 
 
@@ -62,7 +74,11 @@ def log2(x: Real) -> Real:
     is_familiar=True,
 )
 def sqrt(x: Real) -> Real:
-    """The square root."""
+    """The square root.
+
+    >>> print(sqrt(Fraction(9, 4)))
+    3/2
+    """
     return numbers.sqrt(numbers.exact(x))
 
 
@@ -73,7 +89,11 @@ def sqrt(x: Real) -> Real:
     is_familiar=True,
 )
 def floor(x: Real) -> int:
-    """The largest integer that is at most x."""
+    """The largest integer that is at most x.
+
+    >>> floor(sqrt(10))
+    3
+    """
     return numbers.floor(numbers.exact(x))
 
 
@@ -84,13 +104,21 @@ def floor(x: Real) -> int:
     is_familiar=True,
 )
 def ceil(x: Real) -> int:
-    """The least integer that is at least x."""
+    """The least integer that is at least x.
+
+    >>> ceil(ln(10))
+    3
+    """
     return numbers.ceil(numbers.exact(x))
 
 
 @primitive(template=r"\binom{#1}{#2}", defined="True", notation=formulas.choose, is_familiar=True)
 def binom(m: Nat, k: int) -> Nat:
-    """The number of ways to choose k of m things: 0 unless 0 <= k <= m."""
+    """The number of ways to choose k of m things: 0 unless 0 <= k <= m.
+
+    >>> binom(5, 2)
+    10
+    """
     return numbers.binom(m, k)
 
 
@@ -103,7 +131,11 @@ def binom(m: Nat, k: int) -> Nat:
     is_familiar=True,
 )
 def factorial(n: Nat) -> Nat:
-    """1 * 2 * ... * n."""
+    """1 * 2 * ... * n.
+
+    >>> factorial(5)
+    120
+    """
     forms.check_size(n * n.bit_length())
     return math.factorial(n)
 

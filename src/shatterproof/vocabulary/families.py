@@ -34,7 +34,11 @@ discs = _family("x, y", "a, b, r", "(x - a)**2 + (y - b)**2 <= r**2")
 
 @primitive()
 def real_interval_unions(k: Nat) -> Family:
-    """The unions of k closed intervals of the real line."""
+    """The unions of k closed intervals of the real line.
+
+    >>> vc(real_interval_unions(2))
+    4
+    """
     if not 1 <= k <= 4:
         raise (TooLarge if k else Undefined)("real_interval_unions takes from 1 to 4 intervals")
     parameters = ", ".join(f"a{i}, b{i}" for i in range(k))

@@ -41,7 +41,11 @@ def _dot_sort(sorts: Sequence[Sort]) -> Sort | None:
     is_familiar=True,
 )
 def dot(a: List[Real], b: List[Real]) -> Real:
-    """The dot product of two lists of numbers that have the same length."""
+    """The dot product of two lists of numbers that have the same length.
+
+    >>> dot([1, 2], [3, 4])
+    11
+    """
     total: Any = 0
     for pair in zipped(a, b):
         x, y = (numbers.as_number(z) if isinstance(z, str | tuple) else z for z in pair)
@@ -63,7 +67,11 @@ def _p_norm(a: List[Real], p: Real) -> Real:
     is_familiar=True,
 )
 def norm(a: List[Real]) -> Real:
-    """The Euclidean length. norm(a, p) is the p-norm, and p may be inf."""
+    """The Euclidean length. norm(a, p) is the p-norm, and p may be inf.
+
+    >>> norm([3, 4]), norm([3, 4], 1)
+    (5, 7)
+    """
     return sqrt(dot(a, a))
 
 
@@ -91,5 +99,9 @@ def _replaced(S: Any, i: Any, y: Any) -> Any:
 
 @primitive(rule=_replaced_sort, encoding=lambda require, *args: _replaced(*args))
 def replaced(S: Sample, i: Nat, y: Point) -> Sample:
-    """The sample or list with y at position i, counted from 0."""
+    """The sample or list with y at position i, counted from 0.
+
+    >>> replaced(Sample([1, 2, 3]), 0, 3)
+    Sample([3, 2, 3], 3)
+    """
     return _replaced(S, i, y)  # type: ignore[no-any-return]

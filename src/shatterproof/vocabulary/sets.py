@@ -43,25 +43,41 @@ def _unknown_subsets(require: sym.Require, A: Any) -> Any:
     is_familiar=True,
 )
 def size(A: Collection) -> Nat:
-    """The number of members of a class, set, list or sample; the same as len."""
+    """The number of members of a class, set, list or sample; the same as len.
+
+    >>> size(intervals(3))
+    7
+    """
     return len(A)
 
 
 @primitive(same_as=DOMAIN, notation=DOMAIN.notation)
 def domain(H: Structure) -> Subset:
-    """The set of points that a class, function, distribution or sample lives on."""
+    """The set of points that a class, function, distribution or sample lives on.
+
+    >>> sorted(domain(intervals(3)))
+    [1, 2, 3]
+    """
     return H.domain  # type: ignore[no-any-return]
 
 
 @primitive(encoding=lambda require, H: len(H.domain), defined="True", notation=_points)
 def points(H: Structure) -> Nat:
-    """The number of points in the domain."""
+    """The number of points in the domain.
+
+    >>> points(intervals(5))
+    5
+    """
     return len(H.domain)
 
 
 @primitive(encoding=_unknown_subsets, defined="True", is_familiar=True)
 def subsets(A: Subset) -> Set[Subset]:
-    """All subsets of A."""
+    """All subsets of A.
+
+    >>> sorted(sorted(A) for A in subsets({1, 2}))
+    [[], [1], [1, 2], [2]]
+    """
     listed = tuple(ordered(A))
     if len(A) <= _CACHED_POINTS:
         spend(1 + 2 ** len(A) // 4)
@@ -81,6 +97,10 @@ _remembered_subsets = lru_cache(maxsize=512)(_subsets)
 
 @primitive(result=of("Set", LABELLED), defined="True")
 def labelled(A: Subset) -> Subset:
-    """The pairs (x, 0) and (x, 1) for x in A."""
+    """The pairs (x, 0) and (x, 1) for x in A.
+
+    >>> sorted(labelled({1, 2}))
+    [(1, 0), (1, 1), (2, 0), (2, 1)]
+    """
     spend(len(A))
     return labelled_domain(as_domain(A))

@@ -42,7 +42,11 @@ def _is_between(y: Any, a: Any, b: Any) -> Any:
     template=r"\sin\left( #1 \right)", encoding=_unknown_sine, defined="True", is_familiar=True
 )
 def sin(x: Real) -> Real:
-    """The sine of an angle in radians."""
+    """The sine of an angle in radians.
+
+    >>> print(sin(pi / 6))
+    1/2
+    """
     return numbers.sin(numbers.exact(x))
 
 
@@ -50,29 +54,49 @@ def sin(x: Real) -> Real:
     template=r"\cos\left( #1 \right)", encoding=_unknown_cosine, defined="True", is_familiar=True
 )
 def cos(x: Real) -> Real:
-    """The cosine."""
+    """The cosine.
+
+    >>> print(cos(pi / 3))
+    1/2
+    """
     return numbers.cos(numbers.exact(x))
 
 
 @builtin(template=r"\tan\left( #1 \right)", is_familiar=True)
 def tan(x: Real) -> Real:
-    """The tangent."""
+    """The tangent.
+
+    >>> tan(pi / 4)
+    1
+    """
     return sin(x) / cos(x)
 
 
 @builtin(template=r"\sinh\left( #1 \right)", is_familiar=True)
 def sinh(x: Real) -> Real:
-    """The hyperbolic sine."""
+    """The hyperbolic sine.
+
+    >>> print(sinh(ln(2)))
+    3/4
+    """
     return (exp(x) - 1 / exp(x)) / 2
 
 
 @builtin(template=r"\cosh\left( #1 \right)", is_familiar=True)
 def cosh(x: Real) -> Real:
-    """The hyperbolic cosine."""
+    """The hyperbolic cosine.
+
+    >>> print(cosh(ln(2)))
+    5/4
+    """
     return (exp(x) + 1 / exp(x)) / 2
 
 
 @builtin(template=r"\tanh\left( #1 \right)", is_familiar=True)
 def tanh(x: Real) -> Real:
-    """The hyperbolic tangent."""
+    """The hyperbolic tangent.
+
+    >>> print(tanh(ln(2)))
+    3/5
+    """
     return sinh(x) / cosh(x)

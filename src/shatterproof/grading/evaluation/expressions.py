@@ -80,7 +80,18 @@ class Context:
             except InputError:  # the student may mean something else by that name
                 raise InputError(reason) from None
             raise Wrong(reason)
-        return Parser(origin, names).term(tree, scope)
+        try:
+            return Parser(origin, names).term(tree, scope)
+        except InputError as error:
+            if self._unknown_names(tree, {*allowed, *scope}) and not isinstance(error, Ambiguous):
+                form = f"a formula in {', '.join(variables)}" if variables else "the value"
+                raise InputError(f"{error}\nWrite only {form}, without words.") from None
+            raise
+
+    def _unknown_names(self, tree: ast.expr, allowed: set[str]) -> set[str]:
+        names = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
+        bound = {name.id for name in names if isinstance(name.ctx, ast.Store)}
+        return {name.id for name in names}.difference(bound, allowed, ALLOWABLE)
 
     def _forbidden(self, tree: ast.expr, allowed: set[str]) -> Iterator[str]:
         nodes = list(ast.walk(tree))

@@ -24,6 +24,10 @@ from shatterproof.vocabulary import NAMESPACE
 
 _REPEATABLE = ("enumeration", "corpus", "z3")  # Hypothesis's draws depend on more than the seed
 _VERDICT = "holds"
+_POINTS_RULE = (
+    "The points are numbered from one up to the largest that you name. "
+    "For a class on n points, write `Class(sets, n)`."
+)
 
 
 class Counterexample(Question):
@@ -57,11 +61,18 @@ class Counterexample(Question):
             for t in terms
             if isinstance(t, Const) and t.name in self.variant.settled
         }
-        return [
+        rules = [
             f"The claim: for all {claim}, `{self.settings.text('claim')}`.",
             *(f"Here `{name} = {written(value)}`." for name, value in named.items()),
             *(f"`{v.name}` is {example(v)}." for v in self.clause.variables),
         ]
+        if self._chooses_the_points and any(v.range.name == "Class" for v in self.clause.variables):
+            rules.append(_POINTS_RULE)
+        return rules
+
+    @property
+    def _chooses_the_points(self) -> bool:
+        return self.clause.has_points and self.clause.fixed_domain is None
 
     def _case(self, answer: Answer) -> Case:
         terms = {}
@@ -82,7 +93,9 @@ class Counterexample(Question):
                     raise Wrong(f"the claim is not about this case, since {failure.quoted()}")
             conclusion = CheckedCondition(self.context, clause.conclusion, *at)
             if not (failure := conclusion.failure()):
-                raise Wrong(f"this is no counterexample, since {conclusion.quoted(holds=True)}")
+                reason = f"this is no counterexample, since {conclusion.quoted(holds=True)}"
+                points = f" (the points are {case.domain})" if self._chooses_the_points else ""
+                raise Wrong(reason + points)
             objection = failure.quoted()
         with metered(2 * self.context.steps):
             if replay(clause, case) is None:

@@ -82,7 +82,7 @@ class FormulaQuestion(Question):
             try:
                 if not is_near(self, value, truth):
                     found, wanted = told_apart(value, truth)
-                    reason = f"at {listed(case)} it gives {found}, not {wanted}"
+                    reason = f"at {listed(case)} it gives {found}, but the right value is {wanted}"
                     raise self._diagnosis(answer, reason)
             except Undecided:
                 tie = tie or case

@@ -111,7 +111,8 @@ class Number(Question):
         truth, value, name = self.truth, self._value(answer, self.number), self.number.name
         if is_near(self, value, truth):
             return f"{name} is {shown(truth)}"
-        reason = f"{name} is {self._contrast(truth, value, self.given(answer, name))}"
+        subject = "the right answer" if name == "answer" else name
+        reason = f"{subject} is {self._contrast(truth, value, self.given(answer, name))}"
         if self.witness:
             reason += f"; one witness is {self.witness.name} = {shown(self.example)}"
             reason += self._shortfall(answer, value)

@@ -255,9 +255,7 @@ class Question:
         if self.prose_marks:
             check = partial(_read_by_a_person, answer, public)
             parts.append(Part(PROSE, self.prose_marks, answer.prose.strip(), check))
-        misplaced = "\n".join(filter(None, [answer.stray, self._unnamed(answer)]))
-        cut = len(answer.block) > MAX_ANSWER
-        marks = [self._decide(part, misplaced, cut, deadline, public) for part in parts]
+        marks = [self._decide(part, answer, deadline, public) for part in parts]
         if not public:
             marks = [self._valued(mark, answer) for mark in marks]
         return [_doubted(self._echoed(mark, answer), answer.doubt, public) for mark in marks]
@@ -282,16 +280,21 @@ class Question:
     def _unnamed(self, answer: Answer) -> str:
         return answer.fields(self.names)[1] if self.names else ""
 
-    def _decide(self, part: Part, misplaced: str, cut: bool, deadline: float, public: bool) -> Mark:
+    def _decide(self, part: Part, answer: Answer, deadline: float, public: bool) -> Mark:
+        unnamed = self._unnamed(answer)
+        misplaced = "\n".join(filter(None, [answer.stray, unnamed]))
         earned, status = NONE, PENDING
         try:
             if part.answer:
                 with at_most(min(self.seconds, deadline - time.monotonic())):
                     reason = part.check()
                 earned, status = part.marks, RIGHT
+            elif unnamed and part.name != PROSE:
+                starts = " and one with ".join(f"`{name} =`" for name in self.names)
+                raise Unreadable(f"the block must have a line that begins with {starts}")
             elif misplaced:
                 reason = "no answer is in its block, but one may be elsewhere in what was sent"
-            elif cut and part.name != PROSE:
+            elif len(answer.block) > MAX_ANSWER and part.name != PROSE:
                 raise Unreadable(_TOO_LONG)
             else:
                 status, reason = BLANK, "no answer was given"

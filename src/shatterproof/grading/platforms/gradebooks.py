@@ -8,7 +8,7 @@ from functools import cached_property
 
 from shatterproof.grading.marks import figure
 from shatterproof.grading.platforms import tables
-from shatterproof.grading.platforms.downloads import CANVAS, GRADESCOPE, MOODLE
+from shatterproof.grading.platforms.downloads import CANVAS, GRADESCOPE, MOODLE, PLAIN, Download
 from shatterproof.grading.platforms.enrolment import Enrolment
 from shatterproof.grading.platforms.rosters import Roster
 from shatterproof.grading.platforms.tables import label
@@ -17,6 +17,13 @@ from shatterproof.values.errors import InputError
 
 FILES = {CANVAS: "canvas.csv", GRADESCOPE: "gradescope.csv", MOODLE: "moodle.csv"}
 EXCUSAL = "EX"  # as Canvas writes it
+
+
+def platform_for(download: Download, roster: Roster) -> str:
+    """The platform that takes the marks. For a plain folder, it is the one that made the roster."""
+    if download.platform != PLAIN:
+        return download.platform
+    return CANVAS if roster.is_canvas else MOODLE if roster.is_moodle else PLAIN
 
 
 @dataclass(frozen=True)

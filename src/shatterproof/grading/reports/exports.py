@@ -28,6 +28,7 @@ class Destination:
     roster: Path | None = None
     doubt: str = ""  # why some work may not have been matched with its author
     replace_grades: bool = False
+    is_download: bool = True  # feedback can be uploaded only for work that came from the platform
 
     @property
     def file_names(self) -> list[str]:
@@ -60,19 +61,17 @@ class Exports:
                 is_missing = row["status"] == MISSING
                 proposal = to.gradebook.proposal(enrolment, grade, submitted=not is_missing)
                 if row["possible"] != figure(to.gradebook.possible):
-                    reason_to_withhold = f"the earlier marks are out of {row['possible']}"
+                    reason = f"the earlier marks are out of {row['possible']}"
                 elif grade == EXCUSAL and to.gradebook.platform == MOODLE:
-                    reason_to_withhold = (
-                        "the worksheet has no way to excuse a student; do that in Moodle"
-                    )
+                    reason = "the worksheet has no way to excuse a student; do that in Moodle"
                 elif is_missing and id in with_extension:
-                    reason_to_withhold = "there is an extension, and the work may still come"
+                    reason = "there is an extension, and the work may still come"
                 else:
-                    reason_to_withhold = folder.reason_to_withhold(
+                    reason = folder.reason_to_withhold(
                         proposal, to.doubt, replace=to.replace_grades
                     )
-                if reason_to_withhold:
-                    self.warnings[f"{name} gives no grade to {{}}: {reason_to_withhold}"].append(id)
+                if reason:
+                    self.warnings[f"{name} gives no grade to {{}}: {reason}"].append(id)
                 else:
                     grades[id] = grade
         folder.remember(grades)
