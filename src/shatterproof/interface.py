@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from shatterproof.checking import typed, verdicts
+from shatterproof.checking import user_claims, verdicts
 from shatterproof.checking.citable import citable, defining_modules
 from shatterproof.checking.results import Result
 from shatterproof.engines.budget import ENGINES, Budget, Interval
@@ -20,7 +20,7 @@ def evaluate(expression: str, /, **bindings: Any) -> Any:
     >>> print(evaluate("growth(H, 3) / 2**3", H=intervals(5)))
     7/8
     """
-    return guarded(typed.agreed_value(expression, bindings).value)
+    return guarded(user_claims.agreed_value(expression, bindings).value)
 
 
 def claim(
@@ -36,7 +36,7 @@ def claim(
     >>> check(claim("ln(x) <= x - 1", "x: Real", given="x > 0")).as_expected
     True
     """
-    return typed.claim(text, variables, [given] if isinstance(given, str) else given, let)
+    return user_claims.claim(text, variables, [given] if isinstance(given, str) else given, let)
 
 
 def family(point: str, parameters: str, member: str, **bindings: Any) -> Any:
@@ -47,7 +47,7 @@ def family(point: str, parameters: str, member: str, **bindings: Any) -> Any:
     >>> vc(family("x", "a, b", "a <= x <= b"))
     2
     """
-    return typed.family(point, parameters, member, bindings)
+    return user_claims.family(point, parameters, member, bindings)
 
 
 def check(
@@ -60,12 +60,7 @@ def check(
     points: int | None = None,
     ranges: Mapping[str, Interval] | None = None,
 ) -> Result:
-    """The verdict on a statement, or on a claim as text. It is true if it is the expected one.
-
-    >>> result = check("growth(H, m) <= m + 1")
-    >>> result.verdict, result.witness.values["m"]
-    ('refuted', 2)
-    """
+    """Check a statement, or a claim's text. The result is true if its verdict is as expected."""
     if not isinstance(statement, Statement | str):
         raise InputError("check takes a @theorem, an @erratum, a claim(...) or a claim's text")
     names = [engines] if isinstance(engines, str) else engines
@@ -74,7 +69,7 @@ def check(
         return _checked(statement, budget)
 
     def reading(conventions: Conventions) -> Result:
-        return _checked(typed.claim(statement, conventions=conventions), budget)
+        return _checked(user_claims.claim(statement, conventions=conventions), budget)
 
     return under_each_reading(reading).agreed(lambda result: result.verdict)
 

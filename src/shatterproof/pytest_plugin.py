@@ -26,7 +26,7 @@ from shatterproof.checking.verdicts import check, unchecked
 from shatterproof.display.terminal.checklist import Contribution, checklist, contribution
 from shatterproof.display.terminal.notes import messages
 from shatterproof.display.terminal.verdicts import statement_details
-from shatterproof.display.words.verdicts import grounds
+from shatterproof.display.words.verdicts import evidence_summary
 from shatterproof.documents.files import LATEX_SUFFIXES
 from shatterproof.documents.macros import expand
 from shatterproof.documents.steps import DisplayedStep, steps_of
@@ -44,7 +44,7 @@ _WAITS = pytest.StashKey[dict["StatementItem", partial[Result]]]()
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("shatterproof")
     group.addoption("--effort", choices=list(EFFORTS), default="quick", help="how hard to search")
-    group.addoption("--seed", type=int, default=0, help="for the cases that are drawn")
+    group.addoption("--seed", type=int, default=0, help="the seed for the random cases")
     parser.addini(
         "shatterproof_source",
         "in a clone of shatterproof, the folder that holds the source of its theorems",
@@ -66,7 +66,7 @@ def pytest_configure(config: pytest.Config) -> None:
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.File | None:
-    """A theorem file need not be named like a test. pytest itself takes those that are."""
+    """Collect documents, and theorem files that are not named like tests."""
     if file_path.suffix.lower() in (*LATEX_SUFFIXES, ".md") and parent.session.isinitpath(
         file_path
     ):
@@ -93,7 +93,7 @@ def pytest_pycollect_makeitem(collector: pytest.Module, name: str, obj: object) 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_make_collect_report(collector: pytest.Collector) -> Generator[None, Any, Any]:
-    """A body outside the language is shown by its own message, without our stack."""
+    """If a statement cannot be parsed, show the error's message without a traceback."""
     report = yield
     failure = getattr(getattr(report, "call", None), "excinfo", None)
     if failure and isinstance(failure.value, ShatterproofError):
@@ -110,7 +110,7 @@ def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtestloop(session: pytest.Session) -> Generator[None, Any, Any]:
-    """Check ahead on all cores, unless pytest-xdist is spreading the items itself."""
+    """Check the statements on all cores in advance, unless pytest-xdist is doing so."""
     config = session.config
     items = [item for item in session.items if isinstance(item, StatementItem)]
     if config.option.collectonly or hasattr(config, "workerinput") or session.testsfailed:
@@ -125,7 +125,7 @@ def pytest_runtestloop(session: pytest.Session) -> Generator[None, Any, Any]:
         return (yield)
 
 
-class _Surprise(Exception):
+class _UnexpectedVerdict(Exception):
     pass
 
 
@@ -152,14 +152,14 @@ class StatementItem(pytest.Item):
         self.result = result
         self.user_properties += [("verdict", result.verdict), ("expected", result.expected)]
         self.user_properties += [
-            (f"evidence {clause.name}".strip(), f"{clause.verdict}: {grounds(clause)}")
+            (f"evidence {clause.name}".strip(), f"{clause.verdict}: {evidence_summary(clause)}")
             for clause in result.clauses
         ]
         if not result.as_expected:
-            raise _Surprise("\n".join(statement_details(result)))
+            raise _UnexpectedVerdict("\n".join(statement_details(result)))
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
-        if isinstance(excinfo.value, _Surprise | ShatterproofError):
+        if isinstance(excinfo.value, _UnexpectedVerdict | ShatterproofError):
             return str(excinfo.value)
         return super().repr_failure(excinfo, style)
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sized
 from dataclasses import replace
 
-from shatterproof.checking import typed
+from shatterproof.checking import user_claims
 from shatterproof.core.terms import called
 from shatterproof.engines import Budget, combine, search
 from shatterproof.engines.budget import ENGINES, Effort
@@ -41,11 +41,11 @@ def differ(a, b):
         return False
     if a is UNDEFINED or b is UNDEFINED:
         return a is not b
-    return outcome(lambda: typed.evaluate("u == v", {"u": a, "v": b}).value) is False
+    return outcome(lambda: user_claims.evaluate("u == v", {"u": a, "v": b}).value) is False
 
 
 def read(texts):
-    return {name: typed.evaluate(text, {}).value for name, text in texts.items()}
+    return {name: user_claims.evaluate(text, {}).value for name, text in texts.items()}
 
 
 def _size(x):
@@ -66,7 +66,7 @@ class Comparison:
     def __init__(self, claim):
         self.claim, self.made = claim, Counter()
         self.let = read(claim.let)
-        self.clause = typed.claim(claim.text, claim.declarations, (), self.let).clauses[0]
+        self.clause = user_claims.claim(claim.text, claim.declarations, (), self.let).clauses[0]
         self.scope = scope_of(declare(claim.declarations))
         self.cases = [(case, read(case.values)) for case in claim.cases]
         self.truths = [self.value(self.term(claim.text), *each) for each in self.cases]
@@ -109,9 +109,9 @@ class Comparison:
         text, bindings = self.claim.text, self.let | values
         if not isinstance(truth, bool):
             return
-        evaluated = outcome(lambda: typed.evaluate(text, bindings).value)
+        evaluated = outcome(lambda: user_claims.evaluate(text, bindings).value)
         self.require("eval", not differ(truth, evaluated), f"{evaluated} at {case}")
-        fixed = typed.claim(text, self.claim.declarations, (), bindings).clauses[0]
+        fixed = user_claims.claim(text, self.claim.declarations, (), bindings).clauses[0]
         verdict = combine(search(fixed, _BUDGET))
         wrong = ("refuted",) if truth else ("proved", "vacuous")
         self.require("falsify", verdict not in wrong, f"{verdict} at {case}")

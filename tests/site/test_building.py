@@ -12,7 +12,7 @@ from threading import Thread
 import pytest
 
 from shatterproof.site import archives, build, downloads
-from shatterproof.site.rehearsal import rehearse
+from shatterproof.site.browser_imports import check_browser_imports
 from shatterproof.site.serving import server
 from shatterproof.site.worker.course import Course
 from shatterproof.values.errors import InputError
@@ -87,8 +87,8 @@ def test_the_scripts_are_checked_against_the_versions_that_are_shipped():
 def test_the_browser_has_every_package_that_the_worker_imports(python, published):
     script = """
 import importlib, pathlib, pkgutil, sys
-from shatterproof.site import rehearsal, worker
-rehearsal.hide_other_packages(pathlib.Path(sys.argv[1]))
+from shatterproof.site import browser_imports, worker
+browser_imports.hide_other_packages(pathlib.Path(sys.argv[1]))
 sys.modules["_multiprocessing"] = None  # the browser's Python lacks it
 for module in pkgutil.iter_modules(worker.__path__):
     importlib.import_module(f"{worker.__name__}.{module.name}")
@@ -135,7 +135,7 @@ def own_files(*paths):
 def test_a_theorem_file_is_published_with_its_proofs_and_no_other_neighbour(tmp_path):
     shutil.copytree(ROOT / "examples" / "course_pack", tmp_path / "pack")
     files = own_files(tmp_path / "pack" / "collisions.py")
-    rehearse(files)
+    check_browser_imports(files)
     assert {Path(n).name for n in files} == {"collisions.py", "at-most-one.proof", "files.json"}
 
 
@@ -148,7 +148,7 @@ def test_a_theorem_file_that_needs_more_than_the_site_has_is_refused(tmp_path, l
     (tmp_path / "data.csv").write_text("1")
     (tmp_path / "mine.py").write_text(source + line)
     with pytest.raises(InputError, match=named):
-        rehearse(own_files(tmp_path / "mine.py"))
+        check_browser_imports(own_files(tmp_path / "mine.py"))
 
 
 def test_the_server_gives_scripts_their_type_and_names_a_port_that_is_taken(tmp_path):

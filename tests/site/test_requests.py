@@ -180,7 +180,10 @@ def test_the_missing_labellings_in_the_plane(ask, family, points, expected):
 )
 def test_the_sets_that_are_drawn_give_the_labellings_that_z3_finds(family, candidates):
     points = [(3, 5), (10, 17), (17, 8), (10, 10)]
-    assert regions.roomiest(family, candidates, points).keys() == labellings(family, points).keys()
+    assert (
+        regions.with_widest_margins(family, candidates, points).keys()
+        == labellings(family, points).keys()
+    )
 
 
 def test_the_missing_labellings_of_a_grid(ask):

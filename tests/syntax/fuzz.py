@@ -9,8 +9,8 @@ import traceback
 from contextlib import suppress
 
 from shatterproof import ShatterproofError
-from shatterproof.checking import typed
-from shatterproof.checking.displayed import claim_of
+from shatterproof.checking import user_claims
+from shatterproof.checking.document_claims import claim_of
 from shatterproof.documents.macros import expand_text
 from shatterproof.documents.steps import steps_of
 from shatterproof.proofs.reading.layouts import layout
@@ -59,9 +59,9 @@ def text_for(seed):
 
 def read_formula(text):
     with suppress(ShatterproofError), metered(20_000):
-        typed.agreed_value(text, VALUES)
+        user_claims.agreed_value(text, VALUES)
     with suppress(ShatterproofError), metered(20_000):
-        typed.claim(text)
+        user_claims.claim(text)
 
 
 def attempt(seed):

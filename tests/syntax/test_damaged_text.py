@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from shatterproof.checking import typed
+from shatterproof.checking import user_claims
 from shatterproof.values.errors import InputError
 
 from .fuzz import FORMULAS, attempt, read_formula
@@ -25,4 +25,4 @@ def test_any_bracket_may_be_left_empty():
 @pytest.mark.parametrize("head", ["Var", r"\Pr", "E", r"\sum", r"\max", "x", "S", r"\Pi"])
 def test_an_empty_subscript_is_refused(head):
     with pytest.raises(InputError, match="subscript is empty"):
-        typed.claim(f"{head}_{{}}(y) >= 0")
+        user_claims.claim(f"{head}_{{}}(y) >= 0")

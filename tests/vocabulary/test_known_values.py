@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from shatterproof import family
-from shatterproof.checking.typed import evaluate
+from shatterproof.checking.user_claims import evaluate
 from shatterproof.display.json import value
 
 KNOWN = json.loads(Path(__file__).with_name("known_values.json").read_text())

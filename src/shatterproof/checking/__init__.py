@@ -1,1 +1,1 @@
-"""From a claim to a verdict, and from a statement to its neighbours."""
+"""Check claims and statements, and search for their mutants and repairs."""

@@ -1,7 +1,7 @@
-"""What the assumptions of a verdict say.
+"""The results from the literature that a verdict assumes.
 
-Whatever names an assumption must also state it. This module is the one place that turns a name into
-its statement. A result carries the statements, so a display has nothing to look up.
+A display that names an assumption must also state it. This module looks up each name's statement,
+and a result carries those statements with it.
 """
 
 from collections.abc import Iterable
@@ -19,6 +19,6 @@ class Assumption:
 
 
 def stated(names: Iterable[str]) -> tuple[Assumption, ...]:
-    """Each name once, with what it says."""
+    """Look up the statement of each name, leaving out repeats."""
     unknown = "Its statement is not on record."
     return tuple(Assumption(n, citations.STATEMENTS.get(n, unknown)) for n in dict.fromkeys(names))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from types import ModuleType
 from typing import Any
 
-from shatterproof.checking.typed import agreed_value, has_variables
+from shatterproof.checking.user_claims import agreed_value, has_variables
 from shatterproof.core.definitions import Definition
 from shatterproof.language.claims import AbbreviationText
 from shatterproof.syntax.reader import plain_name

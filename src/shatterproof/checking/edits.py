@@ -1,4 +1,4 @@
-"""Small changes to a term. Mutation uses them to break a claim, and repair to mend one."""
+"""Small changes to a term. Mutants use them to break a claim, and repairs to correct one."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -20,11 +20,16 @@ Edit = Callable[[Term], Iterator[Term]]  # the replacements for one subterm
 ScaledEdit = Callable[[Fraction, Term], Iterator[Term]]  # the same, for a given factor
 OTHER_STRICTNESS = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
 _OPPOSITE = {"min": "max", "max": "min", "all": "any", "any": "all", "E": "max"}
-_CONFUSIONS = (("vc", "ldim"), ("floor", "ceil"), ("ln", "log2"), ("unions", "intersections"))
+_SIMILAR_QUANTITIES = (
+    ("vc", "ldim"),
+    ("floor", "ceil"),
+    ("ln", "log2"),
+    ("unions", "intersections"),
+)
 
 
 def everywhere(edit: Edit, term: Term) -> Iterator[tuple[Term, Term, Term]]:
-    """Each way to make one edit: the new term, the part that went, and the part that came."""
+    """Apply the edit at each subterm. Yield the new term, the old subterm and its replacement."""
     for new in edit(term):
         yield new, term, new
     for i, child in enumerate(written := parts(term)):
@@ -59,16 +64,16 @@ def opposite(term: Term) -> Iterator[Term]:
             yield build.fold(_OPPOSITE[term.kind], term.body, term.binders)
 
 
-def confusion(term: Term) -> Iterator[Term]:
-    """One quantity taken for another that is like it."""
-    for pair in _CONFUSIONS:
+def swap_similar_quantity(term: Term) -> Iterator[Term]:
+    """Replace a quantity by one that is easily confused with it, such as vc by ldim."""
+    for pair in _SIMILAR_QUANTITIES:
         for ours, other in (pair, pair[::-1]):
             if isinstance(term, Call) and term.definition is NAMESPACE[ours]:
                 yield replace(term, operator=NAMESPACE[other])
 
 
 def exponent_scaled(factor: Fraction, term: Term) -> Iterator[Term]:
-    """A steeper exponential."""
+    """Multiply an exponent by the factor."""
     is_exp = isinstance(term, Call) and term.definition is NAMESPACE["exp"]
     is_power = isinstance(term, App) and term.op == "**" and term.args[1].sort.kind == "Real"
     if (is_exp or is_power) and term.children[-1].free:
@@ -90,12 +95,12 @@ def _with_side(comparison: Term, old: Term, new: Term) -> Term:
 
 
 def off_by_one(term: Term) -> Iterator[Term]:
-    """A whole constant, or a whole argument of a function, one more or one less."""
+    """Add 1 to, or subtract 1 from, an integer constant or an integer argument of a call."""
     if not isinstance(term, App) or isinstance(term, Fold):
         return
     for i, arg in enumerate(term.args):
-        whole = arg.sort.kind in ("Nat", "Int")
-        counts = isinstance(term, Call) and (whole or arg.sort.kind == "Point")
+        whole = arg.sort.is_whole
+        counts = isinstance(term, Call) and (whole or arg.sort.is_point)
         if counts or (whole and isinstance(arg, Const)):
             for by in (-1, 1):
                 try:
@@ -118,7 +123,7 @@ def with_abs(term: Term) -> Iterator[Term]:
 
 @cache
 def _abs_pairs() -> list[tuple[Definition, Definition]]:
-    """The definitions of the vocabulary that differ by one absolute value: with it, and without."""
+    """Pairs of definitions that are equal except that the first has an absolute value."""
 
     def bare(term: Term) -> Iterator[Term]:
         return iter(term.args if isinstance(term, App) and term.op == "abs" else ())

@@ -14,12 +14,13 @@ from shatterproof.language.statements import HOLDS, Statement
 from shatterproof.theorems import collection
 
 _MOST_MUTANTS, _MOST_TRIED = 3, 8  # for each clause
-_SHARE = 5  # of the effort, for a mutant: only refutations are shown, and most come at once
+# A mutant gets a fifth of the effort. Only refuted ones are shown, and most are refuted at once.
+_EFFORT_DIVISOR = 5
 
 
 @dataclass(frozen=True)
 class Explanation:
-    """What was found out. Like a result, it is plain data."""
+    """The result for a statement and for the false claims near it."""
 
     result: Result
     mutants: tuple[Mutant, ...]  # the refuted ones
@@ -32,7 +33,7 @@ class Explanation:
 
 def explain(statement: Statement, budget: Budget, known: Library) -> Explanation:
     result = verdicts.check(statement, budget, known)
-    effort = replace(budget.effort, enumeration=budget.effort.enumeration // _SHARE)
+    effort = replace(budget.effort, enumeration=budget.effort.enumeration // _EFFORT_DIVISOR)
     brief = replace(budget, effort=effort, engines=("enumeration",))
     mutants = []
     for clause, found in zip(statement.clauses, result.clauses, strict=True):
@@ -44,7 +45,10 @@ def explain(statement: Statement, budget: Budget, known: Library) -> Explanation
 
 
 def errata_repaired_by(statement: Statement, known: Library) -> list[Statement]:
-    """An id is looked up among a statement's own kind: the shipped ones, or the user's."""
+    """The errata that name this statement as their repair.
+
+    A shipped statement repairs only shipped errata, and a user's statement only the user's.
+    """
     shipped = collection()
-    kin = shipped if statement in shipped else [s for s in known.values() if s not in shipped]
-    return [s for s in kin if s.repaired_by == statement.id]
+    own = [s for s in known.values() if s not in shipped]
+    return [s for s in (shipped if statement in shipped else own) if s.repaired_by == statement.id]

@@ -1,4 +1,4 @@
-"""Evidence that a check can fail: nearby, stronger statements, and which of them are refuted."""
+"""Mutants are statements near a theorem. Refuting one shows that its check can fail."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
@@ -22,7 +22,13 @@ from shatterproof.values.errors import InputError
 from shatterproof.values.work import announce
 
 FACTORS = (*map(Fraction, ("1.01", "1.1", "1.5")), *map(Fraction, (2, 3, 5, 10, 20, 50, 200, 1000)))
-_EDITS = (edits.strictness, edits.without_abs, edits.off_by_one, edits.confusion, edits.opposite)
+_EDITS = (
+    edits.strictness,
+    edits.without_abs,
+    edits.off_by_one,
+    edits.swap_similar_quantity,
+    edits.opposite,
+)
 
 
 @dataclass(frozen=True)
@@ -34,7 +40,7 @@ class Mutant:
 
     @property
     def standing(self) -> str:
-        """What a survivor suggests. Neither word is a verdict."""
+        """The verdict if the mutant did not survive, and otherwise a guess at why it did."""
         if self.result.verdict not in HOLDING:
             return self.result.verdict
         return "slack" if self.scaled else "possibly true"
@@ -43,7 +49,7 @@ class Mutant:
 def mutants(statement: Statement, budget: Budget) -> list[Mutant]:
     budget = replace(budget, strategies=statement.strategies)
     if budget.effort is EFFORTS["quick"]:
-        # There are a thousand mutants. `corpus` draws what Hypothesis would, at a lower cost.
+        # There are many mutants, and `corpus` draws the same kinds of case faster than Hypothesis.
         drawing = "hypothesis" if statement.strategies else "corpus"
         engines = (drawing if x == "hypothesis" else x for x in budget.engines if x != "scaling")
         budget = replace(budget, engines=tuple(engines))
@@ -64,7 +70,7 @@ def without_refuted_mutant(statement: Statement, tried: Sequence[Mutant]) -> lis
 def clause_mutants(
     clause: Clause, budget: Budget, factors: Sequence[Fraction] = FACTORS
 ) -> Iterator[Mutant]:
-    """Lazily, so that a caller may stop at the first that is refuted."""
+    """Search the mutants one at a time, so that a caller may stop early."""
 
     def tried(change: str, mutant: Clause, *, scaled: bool = False) -> Mutant | None:
         announce(f"trying {change}")
@@ -78,7 +84,7 @@ def clause_mutants(
     for scale in _scalings(clause):
         at = cache(lambda factor, scale=scale: tried(*scale(factor), scaled=True))
         first = bisect_left(factors, True, key=partial(_is_refuted, at))
-        # The mildest factor that is refuted, and the one before it, which is the slack.
+        # Report the smallest factor that is refuted, and the largest that survives.
         yield from filter(None, map(at, factors[max(first - 1, 0) : first + 1][::-1]))
     seen = {_nontrivial(clause).terms}
     for change, mutant in _neighbours(clause):
@@ -94,13 +100,16 @@ def _is_refuted(at: Callable[[Fraction], Mutant | None], factor: Fraction) -> bo
 
 
 def _edited(clause: Clause, i: int, *terms: Term) -> Clause:
-    """The clause with its term i, counting the premises first, replaced or dropped."""
+    """Replace term i of the clause by `terms`. The premises come before the conclusion."""
     *premises, conclusion = (*clause.terms[:i], *terms, *clause.terms[i + 1 :])
     return Clause.of(clause.variables, premises, conclusion, quantities=dict(clause.quantities))
 
 
 def _nontrivial(clause: Clause) -> Clause:
-    """A mutant may not fall at m = 0, or where it bounds a probability by 1 or more."""
+    """Add premises that exclude trivial counterexamples.
+
+    These are the cases with m = 0, and those in which a probability is bounded by 1 or more.
+    """
     zero, one = constant(0), constant(1)
     naturals = [Var(v.sort, v.name) for v in clause.variables if v.is_natural]
     before, after = [operation(">=", m, one) for m in naturals], []
@@ -114,7 +123,7 @@ def _nontrivial(clause: Clause) -> Clause:
 
 
 def _scalings(clause: Clause) -> Iterator[Callable[[Fraction], tuple[str, Clause]]]:
-    """Ways to ask more by a factor, in an exponent, a threshold, a sample size or a bound."""
+    """Ways to strengthen the clause by a factor, in an exponent, threshold, premise or bound."""
     last = len(clause.premises)
 
     def scale(i: int, term: App, side: int, op: str, factor: Fraction) -> tuple[str, Clause]:
@@ -141,7 +150,7 @@ def _scalings(clause: Clause) -> Iterator[Callable[[Fraction], tuple[str, Clause
             continue
         kinds = [type(side) for side in term.args]
         if i < last and (Const in kinds or kinds.count(Var) == 2):
-            continue  # a side condition such as m >= 1: dropping it says more
+            continue  # do not scale a side condition such as m >= 1; another mutant removes it
         if term.args[1] != constant(0):
             larger = term.op[0] == "<"
             yield partial(scale, i, term, 1, "/" if larger == (i == last) else "*")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from shatterproof.checking.displayed import DisplayedClaim, claim_of
+from shatterproof.checking.document_claims import DocumentClaim, claim_of
 from shatterproof.checking.results import ClauseResult
 from shatterproof.checking.verdicts import clause_result
 from shatterproof.documents.steps import CLAIM, DisplayedStep
@@ -20,10 +20,9 @@ from shatterproof.engines.evidence import (
 )
 from shatterproof.language.statements import Clause
 from shatterproof.proofs import prove_in_one_step
+from shatterproof.proofs.report import UNREAD
 from shatterproof.syntax.conventions import TOPICS, Conventions, under_each_reading
 from shatterproof.values.errors import InputError, OutOfReach
-
-UNREAD = "unread"
 
 
 @dataclass(frozen=True)
@@ -79,7 +78,7 @@ def _checked(step: DisplayedStep, conventions: Conventions, budget: Budget) -> C
     return CheckedStep(step, result.verdict, "", claim.clause, result)
 
 
-def _result(claim: DisplayedClaim, budget: Budget) -> ClauseResult:
+def _result(claim: DocumentClaim, budget: Budget) -> ClauseResult:
     result = clause_result(claim.clause, search(claim.clause, budget))
     if result.verdict in HOLDING and result.verdict != PROVED:
         proof = prove_in_one_step(claim.clause)

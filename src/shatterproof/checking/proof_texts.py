@@ -13,7 +13,7 @@ from shatterproof.syntax.source import suggest
 from shatterproof.values.errors import InputError
 
 _DOCUMENT_SUFFIXES = (*LATEX_SUFFIXES, *MARKDOWN_SUFFIXES[:2])
-_WORST_FIRST = ("refuted", "unjustified", "vacuous", "proved")
+WORST_FIRST = ("refuted", "unjustified", "vacuous", "proved")
 
 
 class UnknownTheorem(InputError):
@@ -52,4 +52,4 @@ def check_text(
 
 def worst(reports: Iterable[ProofReport]) -> ProofReport:
     """The report with the worst verdict. Of several, the one whose line comes first."""
-    return min(reports, key=lambda report: (_WORST_FIRST.index(report.verdict), report.line or 0))
+    return min(reports, key=lambda report: (WORST_FIRST.index(report.verdict), report.line or 0))

@@ -1,9 +1,9 @@
-"""The report's table of constants: what a theorem states for an O(), and what cases force."""
+"""Measure the constant in each O() of the lecture, to compare with the one that is stated."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from shatterproof.checking import typed
+from shatterproof.checking import user_claims
 from shatterproof.checking.results import ClauseResult, Result
 from shatterproof.engines import Budget
 from shatterproof.engines.evidence import BestConstant
@@ -24,14 +24,14 @@ class MeasuredRate:
 
 
 def clause_of(rate: Rate) -> Clause:
-    variables = typed.with_constant(rate.variables, "c")
-    return typed.claim(rate.claim, variables, rate.premises).clauses[0]
+    variables = user_claims.with_constant(rate.variables, "c")
+    return user_claims.claim(rate.claim, variables, rate.premises).clauses[0]
 
 
 def measured_rates(
     statements: Sequence[Statement], results: Sequence[Result], budget: Budget
 ) -> Iterator[MeasuredRate]:
-    """One for each O() of the lecture whose theorem is among the statements."""
+    """Measure each O() of the lecture whose theorem is among the statements."""
     steps = max(budget.effort.scaling, _LEAST_STEPS)
     budget = replace(budget, effort=replace(budget.effort, scaling=steps))
     lecture = set(collection("lecture"))

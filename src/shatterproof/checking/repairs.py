@@ -1,4 +1,4 @@
-"""After a refutation: the nearest claims that survive a short search. They are conjectures."""
+"""Repairs for a refuted claim: nearby claims that survive a short search, and are not proved."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -24,19 +24,21 @@ _TRIAL_STEPS = 2_000_000
 
 
 def repairs(clause: Clause, witness: Case, budget: Budget) -> list[ClauseResult]:
-    """The first survivor of each kind of change, nearest first."""
-    # The small cases get a short search, but a repair is followed as far out as the claim was.
+    """For each kind of change, the first candidate that survives. Smaller changes come first."""
+    # A candidate gets a short search of small cases, and as long a search of large ones as the
+    # claim had.
     effort = replace(EFFORTS["quick"], scaling=budget.effort.scaling)
     budget = replace(budget, effort=effort, engines=("enumeration", "scaling", "corpus", "z3"))
-    # The counterexamples so far, with the conclusion that each breaks, rule out most candidates.
+    # Each known counterexample is kept with the conclusion that it breaks. Trying these first
+    # rules out most candidates without a search.
     known = [(witness, clause.conclusion)]
     allowed = iter(range(_MOST_SEARCHES))
 
     def survivors(candidates: Iterator[Clause], most_at_scale: int) -> Iterator[ClauseResult]:
-        """It gives up once this many candidates have failed only at scale, which takes longest."""
+        """Stop once `most_at_scale` candidates have failed in large cases, which is slow."""
         for candidate in candidates:
-            judge = ClauseEvaluator(candidate, certified=True)
-            if not all(_survives(judge, *counterexample) for counterexample in known):
+            evaluator = ClauseEvaluator(candidate, certified=True)
+            if not all(_survives(evaluator, *counterexample) for counterexample in known):
                 continue
             if next(allowed, None) is None:
                 return
@@ -51,8 +53,8 @@ def repairs(clause: Clause, witness: Case, budget: Budget) -> list[ClauseResult]
                 if most_at_scale == 0:
                     return
 
-    # If a looser bound fails at scale, its rate is wrong. One that is looser still would survive
-    # only by failing out of reach.
+    # If a looser bound fails in a large case, its rate is wrong. A still looser one would fail too,
+    # in a case too large to find, so it is not tried.
     kinds = ((_reworded(clause), 2), (_restricted(clause), 2), (_loosened(clause), 1))
     found = (repair for kind in kinds for repair in islice(survivors(*kind), 1))
     if nearest := list(islice(found, _MOST_REPAIRS)):
@@ -62,11 +64,13 @@ def repairs(clause: Clause, witness: Case, budget: Budget) -> list[ClauseResult]
     return list(islice(survivors(_reversed(clause), 1), 1))
 
 
-def _survives(judge: ClauseEvaluator, case: Case, broken: Term) -> bool:
-    """Whether the judge's clause holds at a case where the conclusion `broken` does not."""
-    if judge.clause.conclusion == broken:  # only a false premise can save it
-        judge = ClauseEvaluator(replace(judge.clause, conclusion=constant(False)), certified=True)
-    return judge.trial(case, _TRIAL_STEPS).status in (Status.HOLDS, Status.UNMET)
+def _survives(evaluator: ClauseEvaluator, case: Case, broken: Term) -> bool:
+    """Whether the evaluator's clause holds at a case where the conclusion `broken` does not."""
+    if evaluator.clause.conclusion == broken:  # only a false premise can save it
+        evaluator = ClauseEvaluator(
+            replace(evaluator.clause, conclusion=constant(False)), certified=True
+        )
+    return evaluator.trial(case, _TRIAL_STEPS).status in (Status.HOLDS, Status.UNMET)
 
 
 def _reworded(clause: Clause) -> Iterator[Clause]:
@@ -91,7 +95,7 @@ def _reversed(clause: Clause) -> Iterator[Clause]:
 
 
 def _restricted(clause: Clause) -> Iterator[Clause]:
-    """One more premise or two, about the whole numbers that the claim mentions."""
+    """Add one or two premises about the numbers that the claim mentions."""
     declared = {v.name for v in clause.variables}
     sides = inequality(clause.conclusion) or ()
     bound = {
@@ -135,7 +139,7 @@ def _loosened(clause: Clause) -> Iterator[Clause]:
         return
     left, right = conclusion.args
     up = conclusion.op[0] == "<"
-    whole = all(side.sort.kind != "Real" for side in conclusion.args)
+    whole = all(side.sort.is_whole for side in conclusion.args)
     shifts = [edits.shifted(right, by if up else -by) for by in (1, 2) if whole]
     scales = [
         operation("*", constant(k), right) if up else operation("/", right, constant(k))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from shatterproof.checking import typed
+from shatterproof.checking import user_claims
 from shatterproof.checking.bindings import Bindings
 from shatterproof.checking.repairs import repairs
 from shatterproof.checking.results import ClauseResult
@@ -55,8 +55,8 @@ class ClaimRequest:
         """The claim under one reading. The name `constant` is declared as a real number."""
         declared = ", ".join(self.declarations) or None
         if constant:
-            declared = typed.with_constant(declared, constant)
-        statement = typed.claim(
+            declared = user_claims.with_constant(declared, constant)
+        statement = user_claims.claim(
             self.text, declared, self.given, self.bindings.meanings, conventions
         )
         return replace(statement.clauses[0], assumes=self.bindings.assumes)
@@ -107,7 +107,7 @@ def _interval(line: str, clause: Clause) -> tuple[str, Interval]:
             f"{name[:40]} is not a numeric variable of the claim, so it cannot have a range"
         )
     low, dots, high = text.partition("..")
-    ends = [typed.evaluate(end, {}).value for end in (low, high if dots else low)]
+    ends = [user_claims.evaluate(end, {}).value for end in (low, high if dots else low)]
     if v.sort.is_whole:
         fit = all(type(x) is int and v.range.contains(x) and abs(x) <= _LARGEST_END for x in ends)
     else:

@@ -1,4 +1,4 @@
-"""What a check found. Results are plain data: they cross processes and outlive their statement."""
+"""What a check found. Results are plain data, so they can be sent between processes."""
 
 from __future__ import annotations
 
@@ -60,7 +60,7 @@ class ClauseResult:
 
     @property
     def decisive(self) -> Evidence:
-        """The evidence that the verdict rests on: of equals, the widest."""
+        """The evidence that the verdict rests on. Of several, a proof or else the widest."""
         agreeing = [e for e in self.evidence if e.outcome == self.verdict] or [
             e for e in self.evidence if e.met
         ]
@@ -72,7 +72,7 @@ class ClauseResult:
 
     @property
     def nontrivial(self) -> int:
-        """Added over the engines, which may have met the same case."""
+        """The number of non-trivial cases. A case that two engines tried is counted twice."""
         return sum(e.nontrivial for e in self.evidence)
 
     @property
@@ -95,7 +95,7 @@ class ClauseResult:
 
     @property
     def trend(self) -> str | None:
-        """The least favourable trend of those constants."""
+        """The worst trend of the measured constants."""
         words = (found.trend.word for found in self.constants)
         return max(words, key=(LEVELS_OFF, UNCLEAR, GROWS).index, default=None)
 
@@ -119,7 +119,10 @@ class SampleSizes:
 
 @dataclass(frozen=True)
 class Result(Displayed):
-    """A statement's verdict is the weakest of its clauses'. A printed form is reported apart."""
+    """The result for a statement. Its verdict is the weakest among its asserted clauses.
+
+    A clause marked `as_printed` has its own verdict, which does not count towards the statement's.
+    """
 
     id: str
     statement: str
@@ -170,7 +173,7 @@ class Result(Displayed):
         return next((clause.trend for clause in self.asserted if clause.trend), None)
 
     def __bool__(self) -> bool:
-        """So that `assert check(...)` fails unless the statement did as expected."""
+        """Whether the verdict is the expected one, so that `assert check(...)` works."""
         return self.as_expected
 
     def __repr__(self) -> str:

@@ -1,4 +1,4 @@
-"""The true least sample size beside the one that a bound asks for."""
+"""Compare the sample size that a bound asks for with the least one that works."""
 
 from shatterproof.checking.results import SampleSizes
 from shatterproof.checking.stored import stored_case
@@ -12,7 +12,7 @@ from shatterproof.values.work import metered
 
 
 def sample_sizes(statement: Statement) -> SampleSizes | None:
-    """Measured at the statement's `measured_at`, which fixes all of a clause's variables but m."""
+    """Measure at the statement's `measured_at`, which fixes every variable except m."""
     if not statement.measured_at:
         return None
     clause, case, m = measured_case(statement)
@@ -29,11 +29,17 @@ def measured_case(statement: Statement) -> tuple[Clause, Case, str]:
                 for asked, inward in edges(ClauseEvaluator(clause), case, m):
                     if inward > 0:
                         return clause, Case({**case.values, m: asked}, case.domain), m
-    raise InputError(f"measured_at of {statement.id} must fix all of a sample bound but its m")
+    raise InputError(
+        f"measured_at of {statement.id} must give a value to every variable "
+        "of a sample bound, except for the sample size"
+    )
 
 
 def _scan(clause: Clause, case: Case, m: str, asked: int) -> tuple[int, int]:
-    """Failure need not fall as m grows, so every m is tried and none is found by bisection."""
+    """Return the first m that works, and the m from which all up to `asked` work.
+
+    The probability of failure need not fall as m grows, so bisection cannot be used.
+    """
     judge = ClauseEvaluator(Clause(clause.variables, (), clause.conclusion))
     with metered():
         trials = [judge.trial(Case({**case.values, m: k}, case.domain)) for k in range(asked + 1)]

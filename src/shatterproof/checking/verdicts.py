@@ -65,7 +65,7 @@ def clause_result(
     proof: ProofReport | None = None,
 ) -> ClauseResult:
     found = (*evidence, _of_proof(proof)) if proof else tuple(evidence)
-    combine(found)  # a witness against a proof stops the run here
+    combine(found)  # raises if a counterexample contradicts a proof
     named = [name for e in found for name in e.assumes]
     return ClauseResult(
         clause.name,
@@ -92,11 +92,11 @@ def _evidence(statement: Statement, clause: Clause, budget: Budget) -> tuple[Evi
     budget = replace(budget, strategies=statement.strategies)
     if clause.expected != REFUTED:
         return (*search(clause, budget), *_at_real_size(statement, clause))
-    # An erratum's witness gets quoted, so it must not move with the version of Hypothesis.
+    # An erratum's witness is quoted in documents, so it must not depend on Hypothesis's version.
     frozen = ("corpus" if name == "hypothesis" else name for name in budget.engines)
     if not statement.strategies:
         budget = replace(budget, engines=tuple(dict.fromkeys(frozen)))
-    if covers(statement.given, clause):  # the author has chosen the large witness to quote
+    if covers(statement.given, clause):  # the author has stored a large witness already
         budget = replace(budget, engines=tuple(x for x in budget.engines if x != "scaling"))
     evidence = search(clause, budget)
     if any(e.witness for e in evidence):
@@ -104,7 +104,7 @@ def _evidence(statement: Statement, clause: Clause, budget: Budget) -> tuple[Evi
     if covers(statement.given, clause):
         holds = Evidence("given", UNKNOWN, "the stored case is not a counterexample")
         return (*evidence, _of_case(clause, stored_case(clause, statement.given), holds))
-    if budget.effort is EFFORTS["quick"]:  # an erratum fails the run only after a real search
+    if budget.effort is EFFORTS["quick"]:  # search harder before giving up
         return search(clause, replace(budget, effort=EFFORTS["standard"]))
     return evidence
 
@@ -122,7 +122,7 @@ def _of_case(clause: Clause, case: Case, otherwise: Evidence) -> Evidence:
 
 
 def _at_real_size(statement: Statement, clause: Clause) -> Iterator[Evidence]:
-    """The case in which a sample bound is measured is a test of it too."""
+    """Also test a sample bound in the case at which its tightness is measured."""
     if statement.measured_at:
         bound, case, m = measured_case(statement)
         if bound is clause:

@@ -33,12 +33,10 @@ def _rational(term: Term) -> int | Fraction | None:
 
 
 class _Order:
-    """Each rule holds wherever both of its terms have values."""
+    """Rules for comparing terms by their form. Each is valid wherever both terms are defined."""
 
     def __init__(self, clause: Clause) -> None:
-        self.fractions = {
-            v.name for v in clause.variables if v.range.name in ("Unit", "Probability")
-        }
+        self.fractions = {v.name for v in clause.variables if v.range.is_in_unit_interval}
 
     def implies(self, p: Term, q: Term) -> bool:
         if p == q:
@@ -95,7 +93,7 @@ class _Order:
         return self.is_nonnegative(b2) and self.at_most(b2, a2)
 
     def _same_loop(self, a: Term, b: Term, kinds: tuple[str, ...]) -> bool:
-        """Whether they are one loop of these kinds, with a body that is larger in the second."""
+        """Whether both are the same sum, mean or quantifier, and the second's body is larger."""
         if not (isinstance(a, Fold) and isinstance(b, Fold) and a.binders == b.binders):
             return False
         hides = any(name in self.fractions for binder in a.binders for name in binder.names)
@@ -119,7 +117,7 @@ class _Order:
         return term.op == "abs" or (term.op == "**" and self.is_nonnegative(term.args[0]))
 
     def _is_at_least_one(self, term: Term) -> bool:
-        """As 2 and 2/delta are."""
+        """Recognise terms such as 2 and 2/delta."""
         if isinstance(term, App) and term.op == "/":
             top, bottom = term.args
             is_fraction = isinstance(bottom, Var) and bottom.name in self.fractions

@@ -1,4 +1,4 @@
-"""The command line. A command reads its arguments, calls and shows; its imports wait until then."""
+"""The command line. Each command imports what it needs only when it runs, to start quickly."""
 
 import atexit
 import gc
@@ -57,7 +57,7 @@ app.add_typer(assignment.app, name="assignment")
 
 
 def _repeat_interrupt(lost: "sys.UnraisableHookArgs") -> None:
-    """Python drops a Ctrl-C that lands in a finaliser, and z3 and Hypothesis run many."""
+    """Raise Ctrl-C again if Python ignored it because it arrived during a `__del__` method."""
     if issubclass(lost.exc_type, KeyboardInterrupt):
         threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
     else:
@@ -65,13 +65,13 @@ def _repeat_interrupt(lost: "sys.UnraisableHookArgs") -> None:
 
 
 def _report_crash(kind: type[BaseException], error: BaseException, trace: Any) -> None:
-    """Python's own status for an uncaught error is 1, which here means refuted."""
+    """Exit with our status for a crash. Python would exit with 1, which here means refuted."""
     sys.__excepthook__(kind, error, trace)
     sys.exit(INTERRUPTED if isinstance(error, KeyboardInterrupt) else CRASHED)
 
 
 def _prepared(stream: Any) -> Any:
-    """A stream that takes any text. Windows would write a file or a pipe in a legacy code page."""
+    """Let the stream take any text. Windows would otherwise use a legacy code page for files."""
     if stream is None:  # it was closed before we started
         stream = Path(os.devnull).open("w")  # noqa: SIM115
     stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")

@@ -41,7 +41,7 @@ def new(folder: Folder) -> None:
 @app.command()
 def check(
     folder: Folder,
-    variants: Annotated[int, typer.Option(min=1, help="How many students to make up.")] = 5,
+    variants: Annotated[int, typer.Option(min=1, help="How many variants to check.")] = 5,
     roster: RosterFile = None,
 ) -> None:
     """Check that the solution earns full marks, and a blank or a copy of the question none."""
@@ -59,7 +59,7 @@ def check(
     assignment, sandbox = load(folder), Sandbox()
     students = [f"student-{i}" for i in range(1, variants)]
     students = [student.id for student in rosters.read(roster).students] if roster else students
-    if assignment.has_programs:  # the author's own, which need no protection
+    if assignment.has_programs:  # the author wrote them, so they need no sandbox
         typer.echo(sandbox := probe(unprotected=True))
     faulty, by_hand = 0, sum(q.prose_marks for q in assignment.paper().questions)
     with showing_progress() as progress:
@@ -88,7 +88,9 @@ def handout(
     student: Annotated[str | None, typer.Option(metavar="ID", help="Whose variant it is.")] = None,
     roster: RosterFile = None,
     solved: Annotated[bool, typer.Option("--solved", help="With the solutions filled in.")] = False,
-    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace earlier ones.")] = False,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace earlier handouts.")
+    ] = False,
 ) -> None:
     """Write a student's folder, or one for each on a roster."""
     from shatterproof.display.terminal.progress import showing_progress
@@ -143,7 +145,9 @@ def selfcheck(
 @app.command()
 def package(
     folder: Folder,
-    platform: Annotated[str, typer.Option("--for", metavar="PLATFORM", help="gradescope.")],
+    platform: Annotated[
+        str, typer.Option("--for", metavar="PLATFORM", help="Only gradescope takes a package.")
+    ],
     out: Annotated[Path, typer.Option(metavar="FILE", help="The zip to write.")],
     roster: RosterFile = None,
     decisions: Annotated[
@@ -154,7 +158,10 @@ def package(
         typer.Option("--adjustments", metavar="FILE", help="An adjustments.csv to apply there."),
     ] = None,
     visibility: Annotated[
-        str, typer.Option(help="When students see marks: or visible, after_due_date, hidden.")
+        str,
+        typer.Option(
+            help="When students see marks: after_published, visible, after_due_date or hidden."
+        ),
     ] = "after_published",
     unprotected: Unprotected = False,
 ) -> None:
@@ -172,7 +179,9 @@ def package(
         )
     if visibility not in gradescope.VISIBILITIES:
         raise InputError(f"--visibility is one of {', '.join(gradescope.VISIBILITIES)}")
-    check_replaceable(out, gradescope.is_package, "it is no autograder, so choose another name")
+    check_replaceable(
+        out, gradescope.is_package, "shatterproof did not write it; choose another name"
+    )
     assignment = load(folder, is_handed_out=True)
     for path, read in ((roster, rosters.read), (decisions, review.read)):
         if path and not path.is_file():

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import typer
 
 from shatterproof.checking.bindings import Bindings, bind, own_definitions
-from shatterproof.checking.typed import variables_of
+from shatterproof.checking.user_claims import variables_of
 from shatterproof.language.modules import run_file
 from shatterproof.values.errors import InputError
 

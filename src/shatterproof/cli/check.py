@@ -21,7 +21,7 @@ Ids = Annotated[
     typer.Argument(metavar="[ID]...", help='Ids, places such as "Lemma 8", or theorem files.'),
 ]
 All = Annotated[
-    bool, typer.Option("--all", help="The neighbouring results and wrong variants too.")
+    bool, typer.Option("--all", help="Also the results beyond the lecture, and the false variants.")
 ]
 
 

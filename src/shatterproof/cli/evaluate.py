@@ -27,7 +27,7 @@ def evaluate(
     """Compute an expression exactly."""
     from fractions import Fraction
 
-    from shatterproof.checking import typed
+    from shatterproof.checking import user_claims
     from shatterproof.display.terminal.progress import showing_progress
     from shatterproof.syntax.reader import reads_differently
     from shatterproof.values.numbers import Irrational, approximate
@@ -41,7 +41,7 @@ def evaluate(
                 from shatterproof.cli.bindings import bind_options
 
                 meanings = bind_options(lets, theorems, read_as, [expression]).meanings
-            found = typed.agreed_value(expression, meanings)
+            found = user_claims.agreed_value(expression, meanings)
     except KeyboardInterrupt:
         show([f"stopped: {progress.latest or 'nothing was found yet'}"])
         finish(INTERRUPTED)

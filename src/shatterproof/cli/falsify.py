@@ -108,7 +108,7 @@ def _eval_options(read_as: str | None, theorems: Sequence[str]) -> list[str]:
 
 
 def _converted(clause: Clause, values: Mapping[str, Any]) -> dict[str, str]:
-    """The text of each bound value that was a bare literal and has been given a sort."""
+    """Spell each bound value that was written as a literal and then converted to a sort."""
     from shatterproof.core.terms import Const, walk
     from shatterproof.values.spelling import spell
 

@@ -10,7 +10,7 @@ Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Effort = Annotated[
     str, typer.Option("--effort", metavar="quick|standard|deep", help="How hard to search.")
 ]
-Seed = Annotated[int, typer.Option("--seed", help="For the cases that are drawn.")]
+Seed = Annotated[int, typer.Option("--seed", help="The seed for the random cases.")]
 Jobs = Annotated[
     int, typer.Option("--jobs", min=0, help="Processes to use; 0 is one for each core.")
 ]
@@ -28,18 +28,25 @@ Theorems = Annotated[
 ]
 ReadAs = Annotated[
     str | None,
-    typer.Option("--read-as", metavar="LAYOUT", help="Settle an ambiguous file: rows, sets, ..."),
+    typer.Option(
+        "--read-as", metavar="LAYOUT", help="How to read an ambiguous file: rows, sets, ..."
+    ),
 ]
 Declarations = Annotated[
     list[str] | None,
-    typer.Option("--for", metavar='"H: Class, m: Nat"', help="The other names are inferred."),
+    typer.Option(
+        "--for",
+        metavar='"H: Class, m: Nat"',
+        help="Declare the sorts of variables. The others are inferred.",
+    ),
 ]
 Premises = Annotated[
     list[str] | None, typer.Option("--given", metavar="CONDITION", help="A premise.")
 ]
 Points = Annotated[int | None, typer.Option("--points", help="The most points to try.")]
 Ranges = Annotated[
-    list[str] | None, typer.Option("--range", metavar="m=1..500", help="Where a number lies.")
+    list[str] | None,
+    typer.Option("--range", metavar="m=1..500", help="The values to try for a numeric variable."),
 ]
 
 OK, FAILED, BAD_INPUT, INCONCLUSIVE = 0, 1, 2, 3

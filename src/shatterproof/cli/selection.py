@@ -49,5 +49,6 @@ def _named(name: str) -> list[Statement]:
         found = [s for s in known if s.id == wanted]
     if not found:
         names = [text for s in known for text in (s.id, s.cites) if text]
-        raise InputError(f"there is no statement {name[:60]!r}{suggest(name, names)}")
+        advice = suggest(name, names) or "; `shatterproof check --all` lists them"
+        raise InputError(f"there is no statement {name[:60]!r}{advice}")
     return found

@@ -34,7 +34,7 @@ def site(
     ] = False,
     title: Annotated[str, typer.Option(help="The page's heading.")] = "shatterproof",
     serve: Annotated[bool, typer.Option("--serve", help="Then open it on localhost.")] = False,
-    port: Annotated[int, typer.Option(min=0, max=65535, help="For --serve.")] = 8000,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="The port that --serve uses.")] = 8000,
     jobs: Jobs = 0,
 ) -> None:
     """Write the workbench: a static site that runs shatterproof in a browser."""
@@ -42,8 +42,8 @@ def site(
     from shatterproof.grading.assignment import load
     from shatterproof.site import build
     from shatterproof.site.archives import own_files
+    from shatterproof.site.browser_imports import check_browser_imports
     from shatterproof.site.downloads import fetch_all
-    from shatterproof.site.rehearsal import rehearse
     from shatterproof.site.worker.course import Course
     from shatterproof.theorems import collection
 
@@ -51,7 +51,7 @@ def site(
     homework = load(assignment) if assignment else None
     course = Course.of(theorems or [])
     if course.files:
-        rehearse(own_files(course.files, course.statements))
+        check_browser_imports(own_files(course.files, course.statements))
     with showing_progress():
         downloads = fetch_all()
     shipped = collection() if everything else collection("lecture")

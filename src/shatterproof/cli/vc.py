@@ -39,7 +39,7 @@ def vc(
     as_json: Json = False,
 ) -> None:
     """Find the VC dimension, with a shattered set."""
-    from shatterproof.checking import dimensions, typed
+    from shatterproof.checking import dimensions, user_claims
     from shatterproof.cli.bindings import bind_options, read_file
     from shatterproof.display import json
     from shatterproof.display.terminal.dimensions import dimension_lines
@@ -54,10 +54,10 @@ def vc(
                 reading = read_file(file, "class", read_as)
                 H, how_read = reading.value, reading.how
             else:
-                H = typed.hypotheses(file, bind_options(lets, theorems, read_as).meanings)
+                H = user_claims.hypotheses(file, bind_options(lets, theorems, read_as).meanings)
         elif file is None and point and parameters and member:
             bindings = bind_options(lets, theorems, read_as)
-            H = typed.family(point, parameters, member, bindings.meanings)
+            H = user_claims.family(point, parameters, member, bindings.meanings)
         else:
             raise InputError(
                 "give a file or an expression, or else all of --point, --parameters and --member"

@@ -1,4 +1,4 @@
-"""What the commands that check many things share: a pool with progress, and a page to write."""
+"""Shared by several commands: checking items in parallel, and choosing a page to write."""
 
 import os
 from collections.abc import Callable, Sequence

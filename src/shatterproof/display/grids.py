@@ -9,11 +9,11 @@ from shatterproof.values.structures import Class
 from shatterproof.values.work import metered
 
 MOST_ROWS, MOST_COLUMNS = 32, 24
-_MARKING_STEPS = 1_000_000
+_SHATTERING_STEPS = 1_000_000
 
 
-def marked(H: Class) -> Subset | None:
-    """A largest shattered set, if one is found at once."""
-    with suppress(OutOfReach), metered(_MARKING_STEPS):
+def shattered_set(H: Class) -> Subset | None:
+    """A largest shattered set, or None if finding one would be slow."""
+    with suppress(OutOfReach), metered(_SHATTERING_STEPS):
         return largest_shattered(H)
     return None

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from shatterproof.display.words.verdicts import grounds
+from shatterproof.display.words.verdicts import evidence_summary
 from shatterproof.engines.scopes import POINTS
 from shatterproof.engines.trends import GROWS
 from shatterproof.sorts import Sort, Variable, sort_of
@@ -172,7 +172,7 @@ def _noted_step(checked: CheckedStep) -> Record:
         "text": step.text,
         "role": step.role,
         "verdict": checked.verdict,
-        "reason": checked.reason or (grounds(result) if result else ""),
+        "reason": checked.reason or (evidence_summary(result) if result else ""),
         "statement": result and result.text,
         "variables": result and {v.name: str(v.range) for v in result.variables},
         "witness": result and case(result.witness, result.variables),

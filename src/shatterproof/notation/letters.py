@@ -32,7 +32,7 @@ def name(text: str) -> Formula:
     return scripted(base, name(found["index"])) if found["index"] else base
 
 
-def polished(text: str) -> str:
+def with_math_symbols(text: str) -> str:
     """A sentence with its Greek letters, small powers and relations as they are printed."""
     text = re.sub(r"\b(eps|delta|theta|gamma)\b", lambda found: GREEK[found[0]], text)
     text = re.sub(r"(?<=[\w)])\*\*([23dmn])\b", lambda found: RAISED[found[1]], text)

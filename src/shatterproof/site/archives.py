@@ -10,16 +10,15 @@ import sys
 import tarfile
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
-from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
+from shatterproof.grading import installation
+from shatterproof.grading.platforms.archives import zipped
 from shatterproof.language.statements import Statement
 from shatterproof.site.downloads import NPM_PACKAGES, WHEELS
 from shatterproof.site.worker.course import OWN_FOLDER, OWN_LIST
 
-_PACKAGES = ("shatterproof", "shatterproof.theorems", "shatterproof.strategies")
-_NOT_SOURCE = ("__pycache__", "static")
 # z3's library is in its wheel twice, and is loaded by the name without a version.
 _NOT_RUN = re.compile(r"/tests/|/$|\.(pyi|pxd|h|c|a)$|libz3\.so\.|linux-gnu\.so$")
 # Python runs this as it starts. It saves about a quarter of the time to the first verdict.
@@ -35,7 +34,7 @@ _PYODIDE_NOTICE = "Pyodide is under the Mozilla Public License 2.0. Its source: 
 
 
 def runtime_files(downloads: Mapping[str, bytes]) -> dict[str, bytes]:
-    """Every name ends in a way that any host serves, and serves with a type that will do."""
+    """The runtime's files. Their suffixes are ones that every static host serves correctly."""
     files, licences = {}, [_PYODIDE_NOTICE, "Each wheel in wheels/ holds its own licence."]
     for package in NPM_PACKAGES:
         member = _members(downloads[package.file])
@@ -75,21 +74,21 @@ def _members(archive: bytes) -> dict[str, bytes]:
 
 
 def package_files() -> dict[str, bytes]:
-    """This package as it is installed, with its data files."""
-    files = {}
-    for package in _PACKAGES:
-        root = Path(import_module(package).__path__[0])
-        for folder, folders, names in os.walk(root):
-            folders[:] = [name for name in folders if name not in _NOT_SOURCE]
-            for path in (Path(folder, name) for name in names if not name.startswith(".")):
-                name = f"{package.replace('.', '/')}/{path.relative_to(root).as_posix()}"
-                files[name] = path.read_bytes()
+    """This package as it is installed, without the page's scripts."""
+    files = {
+        name: path.read_bytes()
+        for name, path in installation.package_files().items()
+        if not (name.startswith("shatterproof/site/static/") or path.name.startswith("."))
+    }
     metadata = f"Metadata-Version: 2.1\nName: shatterproof\nVersion: {version('shatterproof')}\n"
     return files | {"shatterproof.dist-info/METADATA": metadata.encode()}
 
 
 def own_files(theorem_files: Sequence[Path], statements: Sequence[Statement]) -> dict[str, bytes]:
-    """The theorem files, which have been run, with their proofs and the neighbours they import."""
+    """The user's theorem files, their proofs and the modules beside them that they import.
+
+    The files must have been run already, so that their imports are known.
+    """
     files: dict[str, bytes] = {}
     listed = []
     for number, file in enumerate(path.resolve() for path in theorem_files):
@@ -110,15 +109,6 @@ def _imported_from(folder: Path) -> Iterator[Path]:
         file = getattr(module, "__dict__", {}).get("__file__")
         if file and Path(file) in candidates and name.partition(".")[0] != "shatterproof":
             yield Path(file)
-
-
-def zipped(files: Mapping[str, bytes]) -> bytes:
-    """The same files always give the same bytes."""
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name in sorted(files):
-            archive.writestr(zipfile.ZipInfo(name), files[name], zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()
 
 
 def digest(files: Mapping[str, bytes]) -> str:

@@ -20,6 +20,7 @@ from shatterproof.grading import assignment
 from shatterproof.grading.assignment import Paper
 from shatterproof.grading.kinds.program import Programming
 from shatterproof.grading.kinds.proof import Proof
+from shatterproof.grading.platforms.archives import zipped
 from shatterproof.language.statements import Statement
 from shatterproof.site import archives, examples, lesson
 from shatterproof.site.downloads import NPM_PACKAGES, WHEELS
@@ -39,9 +40,9 @@ _VERSIONED = re.compile(r"(app|runtime)-[0-9a-f]{12}")
 
 
 def check_writable(out: Path) -> None:
-    """Refuse before the work is done. Other files in the folder, such as CNAME, are left alone."""
+    """Raise InputError if the site cannot go there. Other files, such as CNAME, are left alone."""
     if out.exists() and not out.is_dir():
-        raise InputError(f"--out needs a folder, and {out} is a file")
+        raise InputError(f"{out} is a file; choose a folder for the site")
     for name in ("index.html", _SERVICE_WORKER):
         check_replaceable(out / name, lambda content: _MARK in content, "choose another folder")
     if private := next(out.rglob(assignment.FILE), None):
@@ -69,7 +70,7 @@ def site_files(
     python = archives.package_files() | archives.own_files(course.files, course.statements)
     shared = resources("shatterproof.display").joinpath("templates")
     app = scripts | {
-        "python.zip": archives.zipped(python),
+        "python.zip": zipped(dict(sorted(python.items()))),
         "parts.css": shared.joinpath("parts.css").read_bytes(),
         "math.woff": shared.joinpath("stix-two-math.woff").read_bytes(),
         "math-font-license.txt": shared.joinpath("stix-two-math.LICENSE").read_bytes(),
@@ -130,7 +131,7 @@ def _under(folder: str, files: Mapping[str, bytes]) -> dict[str, bytes]:
 
 
 def _handout(paper: Paper) -> dict[str, Any]:
-    """Made from the public file of a handout alone, so nothing private can reach the page."""
+    """The homework page's data. It is made from the handout, so it cannot hold solutions."""
     handed_out = paper.handed_out()
     for question, table in zip(paper.questions, handed_out["question"], strict=True):
         # A handout lists the inputs of a program even if its tests are held back. The page needs
@@ -158,7 +159,7 @@ def given_away(paper: Paper, statements: Sequence[Statement]) -> Iterator[str]:
 
 
 def write_site(out: Path, files: Mapping[str, bytes]) -> None:
-    """The page is put in place last. Then what only an earlier build used is removed."""
+    """Write the files, with index.html last. Then remove the files of an earlier build."""
     earlier = _listed_in(out / _SERVICE_WORKER)
     order = sorted(files, key=lambda name: name == "index.html")
     write_whole({out / name: files[name] for name in order})

@@ -85,7 +85,9 @@ def fetch_all() -> dict[str, bytes]:
 
     def keep(pin: NpmPackage | Wheel, content: bytes) -> None:
         if not pin.matches(content):
-            raise _failure(pin.file, "what came does not have the pinned hash, so it was not used")
+            raise _failure(
+                pin.file, "the download does not have the pinned hash, so it was not used"
+            )
         write_whole({folder / pin.file: content})
         found[pin.file] = content
 
@@ -99,7 +101,7 @@ def fetch_all() -> dict[str, bytes]:
 
 
 def npm_setting(key: str) -> str:
-    """As npm looks for it: in the environment, then in this folder's .npmrc, then in the user's."""
+    """Look up a setting as npm does: in the environment, then ./.npmrc, then ~/.npmrc."""
     environment = {name.lower(): value for name, value in os.environ.items()}
     if value := environment.get(f"npm_config_{key}"):
         return value
@@ -125,7 +127,7 @@ def _from_npm(package: NpmPackage) -> bytes:
 
 
 def _from_pip(wheels: Sequence[Wheel]) -> list[bytes]:
-    """pip knows the user's index, proxy and certificates."""
+    """Download with pip, which knows the user's index, proxy and certificates."""
     names = ", ".join(wheel.name for wheel in wheels)
     announce(f"fetching {names}")
     with tempfile.TemporaryDirectory() as scratch:

@@ -7,8 +7,10 @@ PREDICT, BREAK, REPAIR, PROVE = "predict", "break", "repair", "prove"
 
 @dataclass(frozen=True)
 class Exercise:
-    """By its kind, the student predicts the verdict on `claim`, edits the case `start` until the
-    claim fails, completes the claim with a right side, or mends the steps `start` of its proof.
+    """One exercise. Its kind says what the student does.
+
+    PREDICT: predict the verdict on `claim`. BREAK: edit the case `start` until the claim fails.
+    REPAIR: complete the claim with a right side. PROVE: correct the proof `start`.
     """
 
     id: str

@@ -1,4 +1,4 @@
-"""What a student has at hand while writing: the results to cite, and the words of the language."""
+"""The results that a student can cite, and the editor's completions."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

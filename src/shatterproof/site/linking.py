@@ -1,4 +1,4 @@
-"""Formulas in which each defined symbol says which definition it stands for."""
+"""Formulas in which each defined symbol links to its definition."""
 
 from __future__ import annotations
 

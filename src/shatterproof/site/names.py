@@ -90,11 +90,11 @@ _AXES = {
 
 
 def usual_name(id: str) -> str:
-    """A statement that has none goes by its id, in words."""
+    """The statement's usual name, or else its id written as words."""
     words = id.replace("-", " ").replace("_", " ")
     return NAMES.get(id, words[:1].upper() + words[1:])
 
 
 def axes(statement: Statement) -> tuple[str, str]:
-    """Across, and up."""
+    """The labels of the horizontal axis and the vertical axis."""
     return _AXES.get(statement.id, ("m", "value of each side"))

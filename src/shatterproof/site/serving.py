@@ -1,4 +1,4 @@
-"""A site on this machine alone, as a plain static host would serve it."""
+"""Serve a site on localhost, as a static host would."""
 
 from contextlib import suppress
 from functools import partial
@@ -14,7 +14,7 @@ class _Handler(SimpleHTTPRequestHandler):
     extensions_map = {".js": "text/javascript"}  # noqa: RUF012
 
     def log_message(self, format: str, *args: Any) -> None:
-        """A line for each file would bury the address."""
+        """Log nothing, so that the site's address stays on the screen."""
 
     def handle(self) -> None:
         with suppress(ConnectionError):  # the page was closed during a download
@@ -27,5 +27,5 @@ def server(folder: Path, port: int) -> ThreadingHTTPServer:
         return ThreadingHTTPServer(("127.0.0.1", port), partial(_Handler, directory=str(folder)))
     except OSError as error:
         raise InputError(
-            f"cannot serve on port {port}: {error.strerror}; choose another with --port"
+            f"cannot serve on port {port}: {error.strerror}; choose another port"
         ) from None

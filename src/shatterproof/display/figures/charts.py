@@ -91,7 +91,7 @@ def power_of_ten(k: int) -> str:
 
 
 def _round_numbers(low: float, high: float) -> list[float]:
-    """At most seven, a round step apart."""
+    """At most seven evenly spaced round numbers, for the ticks of an axis."""
     unit = 10.0 ** math.floor(math.log10((high - low) / 7))
     step = next(k * unit for k in (1, 2, 5, 10, 20) if (high - low) / (k * unit) < 7)
     return [k * step for k in range(math.ceil(low / step), math.floor(high / step) + 1)]

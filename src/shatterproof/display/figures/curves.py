@@ -1,4 +1,4 @@
-"""A picture of what the cases demand of a constant while each size doubles.
+"""A chart of the least constant that works, as each size doubles.
 
 Both scales are logarithmic, so a power of the size is a straight line and a constant is flat.
 """
@@ -55,7 +55,7 @@ def drawing(found: BestConstant, *, is_file: bool = False) -> Markup:
 
 
 def _curves(found: BestConstant) -> list[tuple[Trend, Curve]]:
-    """The path that decided the trend comes first, and then one for each other direction."""
+    """One curve for each size that was doubled. The one that decided the trend comes first."""
     by_direction: dict[str, tuple[Trend, Curve]] = {}
     for path in (found.trend, *found.paths):
         curve = [

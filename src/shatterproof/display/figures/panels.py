@@ -27,7 +27,7 @@ class Shape:
     outward: tuple[int, ...]  # the change of parameters that enlarges a set
     corners: Callable[..., list[Corner]]
 
-    def roomy(self, points: Sequence[Vector], theta: Vector) -> Vector:
+    def with_margin(self, points: Sequence[Vector], theta: Vector) -> Vector:
         """Enlarge the set without changing its labels, so that no point lies on its boundary."""
 
         def moved(by: Fraction) -> Vector:
@@ -76,7 +76,7 @@ def panels(
     def panel(i: int, labels: Labelling) -> Markup:
         parts = [tag("path", d=f"M0 {height / 2}H{_WIDTH}", class_="axis")] if on_line else []
         if labels in sets:
-            corners = shape.corners(*map(float, shape.roomy(points, sets[labels])))
+            corners = shape.corners(*map(float, shape.with_margin(points, sets[labels])))
             outline = " ".join("{:.1f},{:.1f}".format(*placed(*corner)) for corner in corners)
             parts.append(tag("polygon", points=outline, class_="region"))
         else:

@@ -10,16 +10,16 @@ from typing import Any
 import jinja2
 
 from shatterproof.display.figures.curves import drawing
-from shatterproof.display.grids import MOST_COLUMNS, MOST_ROWS, marked
+from shatterproof.display.grids import MOST_COLUMNS, MOST_ROWS, shattered_set
 from shatterproof.display.typeset.cases import typeset_case
 from shatterproof.display.typeset.clauses import typeset_clause, typeset_definition
 from shatterproof.display.typeset.proofs import axioms_under, cited_in, listing
 from shatterproof.display.words import constants
-from shatterproof.display.words.verdicts import count, grounds, slack
+from shatterproof.display.words.verdicts import count, evidence_summary, slack
 from shatterproof.display.words.witnesses import without_values
 from shatterproof.language.statements import Clause
 from shatterproof.notation.formulas import Formula, mark, row
-from shatterproof.notation.letters import name, polished
+from shatterproof.notation.letters import name, with_math_symbols
 from shatterproof.notation.values import value
 from shatterproof.values.numbers import approximate
 from shatterproof.values.spelling import spell
@@ -29,7 +29,7 @@ from shatterproof.values.wording import counted
 
 @dataclass(frozen=True)
 class Table:
-    """A structure with a column for each point. A large one is cut, and says so."""
+    """A class, function or distribution, with a column for each point. A large one is cut."""
 
     points: tuple[str, ...]
     rows: tuple[Sequence[Any], ...]
@@ -41,7 +41,7 @@ class Table:
 def table(x: Any) -> Table | None:
     if not isinstance(x, Class | Functions | Function | Dist):
         return None
-    points, shattered = x.domain.points, marked(x) if isinstance(x, Class) else None
+    points, shattered = x.domain.points, shattered_set(x) if isinstance(x, Class) else None
     # The columns of a shattered set are the last to be cut.
     kept = sorted(range(len(points)), key=lambda i: points[i] not in (shattered or ()))
     kept = sorted(kept[:MOST_COLUMNS])
@@ -75,7 +75,7 @@ def _size_words(x: Any, size: int) -> str:
 
 def sentence(text: str) -> str:
     """Use mathematical symbols, and allow no line break inside a comparison such as "m ≤ 4"."""
-    return re.sub(r" ([=≤≥<>]) (?=\S{1,12}(?: |$))", "\N{NBSP}\\1\N{NBSP}", polished(text))
+    return re.sub(r" ([=≤≥<>]) (?=\S{1,12}(?: |$))", "\N{NBSP}\\1\N{NBSP}", with_math_symbols(text))
 
 
 def without_variable(clause: Clause, name: str | None) -> Clause:
@@ -100,7 +100,7 @@ def templates() -> jinja2.Environment:
         *(name, sentence, with_comma, listing, table, value, approximate),
         *(typeset_clause, typeset_definition, typeset_case),
         *(axioms_under, cited_in),
-        *(grounds, slack, count),
+        *(evidence_summary, slack, count),
         *(constants.headline, constants.findings, drawing, without_variable, without_values),
     ]
     environment.filters |= {function.__name__: function for function in shown}

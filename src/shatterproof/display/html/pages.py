@@ -1,4 +1,4 @@
-"""Self-contained HTML pages. Each extends templates/page.html, and asks nothing of any host."""
+"""HTML pages that load nothing from the network. Each extends templates/page.html."""
 
 from base64 import b64encode
 from importlib.metadata import version
@@ -16,5 +16,5 @@ def page(template: str, **values: Any) -> str:
 
 
 def is_our_page(content: bytes) -> bool:
-    """Every release has embedded its font under this name."""
+    """Recognise a page that we wrote, by the name of its embedded font."""
     return b'font-family: "Report Math"' in content

@@ -72,7 +72,7 @@ class Report:
 
     @property
     def errata(self) -> list[ReportEntry]:
-        """Of a cited source, the gravest first."""
+        """The errata of a cited source, the most serious first."""
         found = [e for e in self.entries if e.has_false_clause and e.statement.cites]
         return sorted(found, key=lambda e: (*FINDINGS, "").index(e.statement.finding))
 

@@ -1,4 +1,4 @@
-"""The whole checklist. It ends on the table and the tally, so that they stay on the screen."""
+"""The whole checklist. The table and the totals come last, so that they stay on the screen."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ from shatterproof.engines.evidence import EXHAUSTED
 
 @dataclass(frozen=True)
 class Contribution:
-    """What one statement adds to each part. It is only text, which pytest-xdist can send."""
+    """One statement's lines in each section. They are only text, which pytest-xdist can send."""
 
     finding: list[str]
     tightness: list[str]

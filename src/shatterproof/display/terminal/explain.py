@@ -1,4 +1,4 @@
-"""One statement in full, for the terminal: what it says, and every reason to believe it."""
+"""One statement in full: what it says, and the evidence for it."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -12,11 +12,11 @@ from shatterproof.display.terminal.witnesses import explained
 from shatterproof.display.typeset.cases import typeset_case
 from shatterproof.display.typeset.clauses import definitions_in, typeset_clause, typeset_definition
 from shatterproof.display.typeset.proofs import axioms_under, cited_in, listing
-from shatterproof.display.words.verdicts import grounds, size_words, slack
+from shatterproof.display.words.verdicts import evidence_summary, size_words, slack
 from shatterproof.engines.evidence import PROVED
 from shatterproof.language.statements import HOLDS, Clause, Statement
 from shatterproof.notation.formulas import Formula
-from shatterproof.notation.letters import polished
+from shatterproof.notation.letters import with_math_symbols
 from shatterproof.proofs.named import NAMED_LEMMAS
 from shatterproof.theorems import collection
 
@@ -35,7 +35,9 @@ def explanation_lines(statement: Statement, explanation: Explanation, known: Lib
         "Lemmas": list(_lemmas(statement, result)),
         "Assumptions": assumption_lines(explanation.assumptions, 2),
     }
-    lines = wrapped(f"{statement.id}: {polished(statement.summary)}".rstrip(": "), "", "  ")
+    lines = wrapped(
+        f"{statement.id}: {with_math_symbols(statement.summary)}".rstrip(": "), "", "  "
+    )
     for heading, body in sections.items():
         lines += ["", heading, *body] if body else []
     return lines
@@ -67,7 +69,9 @@ def _claim(clause: Clause, indent: int = 4) -> Iterator[str]:
 def _definitions(statement: Statement) -> Iterator[str]:
     for d in definitions_in(term for clause in statement.clauses for term in clause.terms):
         yield from wrapped(typeset_definition(d).text, "  ", " " * 10)
-        yield from wrapped(f"{d.name}: {polished(' '.join(d.doc.split()))}".rstrip(": "), " " * 6)
+        yield from wrapped(
+            f"{d.name}: {with_math_symbols(' '.join(d.doc.split()))}".rstrip(": "), " " * 6
+        )
 
 
 def _place(statement: Statement, known: Library) -> Iterator[str]:
@@ -86,17 +90,19 @@ def _place(statement: Statement, known: Library) -> Iterator[str]:
         words += f" Cites {statement.cites}." if statement.cites else ""
     yield from wrapped(words, "  ")
     finding = f"[{statement.finding}] " if statement.finding and statement.cites else ""
-    if remark := finding + polished(statement.remark):
+    if remark := finding + with_math_symbols(statement.remark):
         yield from wrapped(remark, "  ")
     if statement.repaired_by:
         repair = ({s.id: s for s in collection()} | dict(known)).get(statement.repaired_by)
-        words = f": {polished(repair.summary)}" if repair else "."
+        words = f": {with_math_symbols(repair.summary)}" if repair else "."
         yield from wrapped(f"Repaired by {statement.repaired_by}{words}", "  ")
 
 
 def _evidence(found: ClauseResult) -> Iterator[str]:
     surprise = "" if found.as_expected else "NOT AS EXPECTED; "
-    yield from wrapped(surprise + grounds(found), verdict_line("    ", found.verdict, ": "))
+    yield from wrapped(
+        surprise + evidence_summary(found), verdict_line("    ", found.verdict, ": ")
+    )
     if found.witness:
         yield from indented(explained(found.witness), 6)
     else:
@@ -114,7 +120,7 @@ def _tightest(clause: Clause, found: ClauseResult) -> Iterator[str]:
 def _size(result: Result) -> list[str]:
     if not result.sizes:
         return []
-    return wrapped(polished(size_words(result.sizes)), "  sample size: ")
+    return wrapped(with_math_symbols(size_words(result.sizes)), "  sample size: ")
 
 
 def _neighbours(statement: Statement, explanation: Explanation, known: Library) -> list[str]:
@@ -122,7 +128,7 @@ def _neighbours(statement: Statement, explanation: Explanation, known: Library) 
     for variant, result in zip(
         errata_repaired_by(statement, known), explanation.variants, strict=True
     ):
-        lines += wrapped(f"{variant.id}: {polished(variant.summary)}", "  ", "    ")
+        lines += wrapped(f"{variant.id}: {with_math_symbols(variant.summary)}", "  ", "    ")
         for clause, found in zip(variant.clauses, result.clauses, strict=True):
             lines += [*_claim(clause, 6), *_refutation(found, clause)]
     for mutant in explanation.mutants:
@@ -136,7 +142,7 @@ def _neighbours(statement: Statement, explanation: Explanation, known: Library) 
 
 def _refutation(found: ClauseResult, clause: Clause | None) -> list[str]:
     if found.witness is None:
-        return wrapped(f"not refuted here; {found.verdict}: {grounds(found)}", " " * 6)
+        return wrapped(f"not refuted here; {found.verdict}: {evidence_summary(found)}", " " * 6)
     worked = typeset_case(found.witness, clause)
     words = [f"at {', '.join(map(str, worked.values))}"] if worked.values else []
     if worked.comparison:
@@ -157,7 +163,7 @@ def _proof(statement: Statement, result: Result) -> list[str]:
 
 def _proof_status(found: ClauseResult) -> Iterator[str]:
     if (proof := found.proof) is None:
-        decided = f"no steps are needed: {grounds(found)}"
+        decided = f"no steps are needed: {evidence_summary(found)}"
         yield from wrapped(decided if found.verdict == PROVED else "no proof is written", "    ")
         return
     reason = proof.reason or "every step is checked"

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterable
 
 WIDTH = 100
-GLUE = "\0"  # stands for a space at which no line may break
+NO_BREAK = "\0"  # stands for a space at which no line may break
 _RELATION = re.compile(r" (?:[<>=]=?|≈) (?=\S{1,12}(?: |$))")
 
 
@@ -28,11 +28,11 @@ def _with_span(text: str, span: tuple[int, int]) -> VerdictLine:
 def wrapped(text: str, first: str = "", rest: str | None = None) -> list[str]:
     """Wrap the text. The first line begins with `first`, and the others with `rest` or spaces."""
     hanging = " " * len(first) if rest is None else rest
-    joined = _RELATION.sub(lambda m: m[0].replace(" ", GLUE), text)  # keep "m <= 4" on one line
+    joined = _RELATION.sub(lambda m: m[0].replace(" ", NO_BREAK), text)  # keep "m <= 4" on one line
     lines = textwrap.wrap(
         joined, WIDTH, initial_indent=first, subsequent_indent=hanging, break_on_hyphens=False
     )
-    lines = [line.replace(GLUE, " ") for line in lines] or [first.rstrip()]
+    lines = [line.replace(NO_BREAK, " ") for line in lines] or [first.rstrip()]
     if isinstance(first, VerdictLine):
         lines[0] = _with_span(lines[0], first.span)
     return lines

@@ -4,7 +4,7 @@ from shatterproof.checking.notes import CheckedStep
 from shatterproof.core.render import render
 from shatterproof.display.terminal.layout import indented, verdict_line, wrapped
 from shatterproof.display.terminal.witnesses import explained
-from shatterproof.display.words.verdicts import grounds
+from shatterproof.display.words.verdicts import evidence_summary
 from shatterproof.values.wording import shorten
 
 
@@ -27,4 +27,4 @@ def messages(checked: CheckedStep) -> list[str]:
         lines += wrapped(checked.reason, "    ")
     if result.witness:
         return lines + indented(explained(result.witness), 4)
-    return lines + wrapped(grounds(result), "    ")
+    return lines + wrapped(evidence_summary(result), "    ")

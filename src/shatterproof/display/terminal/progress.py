@@ -61,7 +61,7 @@ class Progress:
 
 @contextmanager
 def showing_progress() -> Iterator[Progress]:
-    """Show the block's announcements. The object also takes text of the caller's own."""
+    """Show what the block announces. Call the yielded object to show other text."""
     progress = Progress()
     try:
         with listening(progress):

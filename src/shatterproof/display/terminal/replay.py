@@ -15,7 +15,10 @@ from shatterproof.shapes.names import by_name
 def replay_command(
     clause: Clause, witness: Witness, fixed: Mapping[str, str], others: Sequence[str]
 ) -> str:
-    """A shell command that prints False. `fixed` repeats --let, and `others` more options."""
+    """A shell command that prints False.
+
+    `fixed` gives the text of each --let of the original command, and `others` its other options.
+    """
     lets = {**fixed, **{name: by_name(x, exact=True) for name, x in witness.values.items()}}
     needs_domain = any(SHARED_DOMAIN in term.free for term in clause.terms)
     if (

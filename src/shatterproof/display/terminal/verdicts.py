@@ -7,9 +7,9 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from shatterproof.display.terminal import constants
-from shatterproof.display.terminal.layout import GLUE, WIDTH, indented, verdict_line, wrapped
+from shatterproof.display.terminal.layout import NO_BREAK, WIDTH, indented, verdict_line, wrapped
 from shatterproof.display.terminal.witnesses import both_sides, explained
-from shatterproof.display.words.verdicts import count, grounds, label, size_words, slack
+from shatterproof.display.words.verdicts import count, evidence_summary, label, size_words, slack
 from shatterproof.display.words.witnesses import comparison
 from shatterproof.engines.evidence import (
     EXHAUSTED,
@@ -34,7 +34,7 @@ def _row(name: str, verdict: str, nontrivial: str, slack: str, evidence: str) ->
     figures = f"{' ' * (9 - len(verdict))} {nontrivial:>11} {slack:>5}  "
     cells = verdict_line(f"{'' if above else name:{_NAME}} ", verdict, figures)
     phrases = re.split(r"(?<=[,;\]]) ", evidence)  # break after a comma, where that is possible
-    whole = (p.replace(" ", GLUE) if len(cells + p) <= WIDTH else p for p in phrases)
+    whole = (p.replace(" ", NO_BREAK) if len(cells + p) <= WIDTH else p for p in phrases)
     return above + wrapped(" ".join(whole), cells)
 
 
@@ -52,12 +52,14 @@ def rows(result: Result) -> list[str]:
     mark = "" if result.as_expected else "NOT AS EXPECTED; "
     finding = f"[{result.finding}] " if result.finding and result.cites else ""
     if len(result.clauses) == 1:
-        words = finding + mark + grounds(result.clauses[0])
+        words = finding + mark + evidence_summary(result.clauses[0])
         return line(result.id, result.verdict, result.clauses, words)
     within = "within the scopes below" if result.verdict == EXHAUSTED else ""
     lines = line(result.id, result.verdict, (), (finding + mark + within).rstrip("; "))
     for clause in result.clauses:
-        lines += line(f"  {clause.name or 'claim'}", clause.verdict, [clause], grounds(clause))
+        lines += line(
+            f"  {clause.name or 'claim'}", clause.verdict, [clause], evidence_summary(clause)
+        )
     return lines
 
 
@@ -194,7 +196,7 @@ def repair_lines(repairs: Sequence[ClauseResult]) -> list[str]:
     lines = ["nearby claims that survived a short search (conjectures):"]
     for repair in repairs:
         lines += wrapped(repair.text, "  ", "      ")
-        lines += wrapped(grounds(repair), verdict_line("    ", repair.verdict, ": "))
+        lines += wrapped(evidence_summary(repair), verdict_line("    ", repair.verdict, ": "))
         lines += assumption_lines(repair.assumptions, 6)
     return lines
 
@@ -207,7 +209,7 @@ def _mutant_lines(id: str, mutants: Sequence[Mutant]) -> list[str]:
         witness = mutant.result.witness
         words = shorten(f"at {witness}", 300) if witness and witness.values else ""
         if mutant.result.verdict in HOLDING:
-            words = f"{mutant.result.verdict}: {grounds(mutant.result)}"
+            words = f"{mutant.result.verdict}: {evidence_summary(mutant.result)}"
         padding = " " * (14 - len(mutant.standing))
         if mutant.result.verdict in HOLDING:  # then the standing is not a verdict
             lines += wrapped(mutant.change, f"    {mutant.standing}{padding}")

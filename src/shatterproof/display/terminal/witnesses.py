@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from shatterproof.display.grids import MOST_COLUMNS, MOST_ROWS, marked
+from shatterproof.display.grids import MOST_COLUMNS, MOST_ROWS, shattered_set
 from shatterproof.display.words.witnesses import comparison, valued
 from shatterproof.engines.evidence import Witness
 from shatterproof.shapes.names import by_name
@@ -15,7 +15,7 @@ def grid(H: Class, shattered: Subset | None = None) -> list[str]:
     """A row for each hypothesis, under the points; a largest shattered set is marked."""
     if len(H) > MOST_ROWS or len(H.domain) > MOST_COLUMNS or not H.domain:
         return []
-    shattered = marked(H) if shattered is None else shattered
+    shattered = shattered_set(H) if shattered is None else shattered
     names = [spell(x).strip('"') for x in H.domain.points]
     width = max(map(len, names))
 

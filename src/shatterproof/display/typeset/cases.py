@@ -1,4 +1,4 @@
-"""A witness or a tightest case as mathematics: its values, and what each side comes to."""
+"""A witness or a tightest case as formulas: its values, and the value of each side."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -18,13 +18,13 @@ from shatterproof.values.structures import Structure
 
 
 @dataclass(frozen=True)
-class Worked:
+class TypesetCase:
     values: tuple[Formula, ...]
     sides: tuple[Formula, ...]  # as in "VC(H) = 2"; a side that is a bare value is left out
     comparison: Formula | None  # the two values, if they are numbers, around the claimed relation
 
 
-def typeset_case(case: Witness, clause: Clause | None) -> Worked:
+def typeset_case(case: Witness, clause: Clause | None) -> TypesetCase:
     """Without the clause, the sides are shown as they were typed."""
     terms = {render(t): t for whole in clause.terms for t in walk(whole)} if clause else {}
     names = abbreviations(clause) if clause else {}
@@ -48,7 +48,7 @@ def typeset_case(case: Witness, clause: Clause | None) -> Worked:
         )
         if _decimal(left) or _decimal(right):
             comparison = row(comparison, BREAK, prose(" (rounded)"))
-    return Worked(values, sides, comparison)
+    return TypesetCase(values, sides, comparison)
 
 
 def _named(variable: str, x: Any) -> Formula:
@@ -59,7 +59,7 @@ def _named(variable: str, x: Any) -> Formula:
 
 
 def _decimal(x: Any) -> Formula | None:
-    """For a number that is too long to show exactly."""
+    """A rounded decimal, if the number is too long to show exactly."""
     text = spell_briefly(x)
     return number(text[1:]) if text.startswith("≈") else None
 

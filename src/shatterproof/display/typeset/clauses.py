@@ -38,7 +38,7 @@ class Claim:
 
 
 def abbreviations(clause: Clause) -> dict[Term, str]:
-    """The author's names for subterms, but for one that would hide a variable."""
+    """The author's names for subterms, except for a name that a variable has too."""
     variables = {v.name for v in clause.variables}
     return {term: text for term, text in clause.names.items() if text not in variables}
 
@@ -65,7 +65,7 @@ def typeset_definition(definition: Definition) -> Formula:
 
 
 def definitions_in(terms: Iterable[Term]) -> list[Definition]:
-    """What the terms call, and what that calls in turn; school arithmetic is left out."""
+    """The definitions that the terms use, directly or not, except for ordinary arithmetic."""
     return called(terms, lambda d: d.is_familiar)
 
 
@@ -89,7 +89,7 @@ def _declarations(variables: Iterable[Variable]) -> Iterator[Formula]:
 
 
 def _rechained(premises: Iterable[Term]) -> list[Term]:
-    """m >= d and d >= 1 were split to be mutated apart, but read better as one."""
+    """Join premises such as m >= d and d >= 1 into one chain, which is easier to read."""
     found: list[Term] = []
     for premise in premises:
         both = found and operation("and", *conjuncts(found[-1]), premise)

@@ -18,9 +18,8 @@ if TYPE_CHECKING:
     from shatterproof.proofs import LibraryEntry
     from shatterproof.proofs.report import Transcribed
 
-_WORST_FIRST = ("refuted", "unjustified", "proved", "")
-_TYPESET = {"claim": "", "link": "", "given": "given ", "show": "show "}  # with what comes first
-_LONGEST_FORMULA = 200  # past this, the author's abbreviations say it better
+_TYPESET = {"claim": "", "link": "", "given": "given ", "show": "show "}  # each kind's prefix
+_LONGEST_FORMULA = 200  # a longer one is shown as the author wrote it
 
 
 @dataclass(frozen=True)
@@ -46,10 +45,12 @@ class ProofLine:
 
 
 def listing(statement: Statement, result: Result) -> list[ProofLine]:
-    """The clauses share the file and its lemmas, so it is listed once."""
+    """The lines of the statement's proof file, which all its clauses share."""
     if statement.proof is None:
         return []
-    from shatterproof.proofs import transcript  # the prover is slow to import
+    # The prover is slow to import.
+    from shatterproof.checking.proof_texts import WORST_FIRST
+    from shatterproof.proofs import transcript
 
     steps = [step for clause in result.clauses if clause.proof for step in clause.proof.steps]
     read = {each.line.number: each for each in reversed(transcript(statement))}
@@ -57,7 +58,7 @@ def listing(statement: Statement, result: Result) -> list[ProofLine]:
     lines, is_continued = [], False
     for number, written in enumerate(text.rstrip().split("\n"), 1):
         statuses = [step.status for step in steps if step.line == number]
-        status, code = min([*statuses, ""], key=_WORST_FIRST.index), written.strip()
+        status, code = min(statuses, key=WORST_FIRST.index, default=""), written.strip()
         plain = ProofLine(number, status, min(len(written) - len(written.lstrip()), 40), code)
         if number in read and read[number].line.written.startswith(" ".join(code.split())):
             lines.append(_step(plain, read[number]))
@@ -90,7 +91,7 @@ def _formula(claim: Term, step: Transcribed) -> Formula | None:
 
 
 def cited_in(proofs: Iterable[tuple[Statement, Result]]) -> list[LibraryEntry]:
-    """The lemmas that the proofs name, and the axioms under the proofs."""
+    """The lemmas that the proofs name, and the axioms that they rest on."""
     from shatterproof.proofs import library_entries
 
     names = set[str]()

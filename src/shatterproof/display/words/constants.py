@@ -10,7 +10,7 @@ _MOST_DIGITS = 7  # of a value that is shown exactly
 
 
 def amount(found: BestConstant) -> str:
-    """The value, exactly if that is short, and with its decimal if that says more."""
+    """The value: exact if that is short, and with a decimal if that helps."""
     exact = spell(found.value, exact=True) if found.is_exact else ""
     if exact.lstrip("-").isdecimal() and len(exact) < 10:
         return exact

@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from shatterproof.checking.notes import UNREAD, CheckedStep
+from shatterproof.checking.notes import CheckedStep
 from shatterproof.documents.steps import CLAIM
 from shatterproof.engines.evidence import HOLDING, REFUTED, UNKNOWN, VACUOUS
+from shatterproof.proofs.report import UNREAD
 from shatterproof.values.wording import counted
 
 _ORDER = (REFUTED, *HOLDING, VACUOUS, UNKNOWN, UNREAD)

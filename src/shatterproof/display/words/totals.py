@@ -16,7 +16,7 @@ _ASSUMING, _CORRECTED = "assuming", "corrected"
 
 
 def counted_as(result: Result) -> list[str]:
-    """What a statement counts towards: its verdict, and whatever qualifies that verdict."""
+    """The headings under which a statement is counted: its verdict, and any qualifiers."""
     headings = [result.verdict]
     if result.verdict == PROVED and result.assumes:
         headings.append(_ASSUMING)

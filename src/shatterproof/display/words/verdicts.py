@@ -41,7 +41,7 @@ def count(n: int) -> str:
     return f"{n:,}" if n < 10**9 else f"{n / 10**9:,.1f} bn"
 
 
-def grounds(clause: ClauseResult) -> str:
+def evidence_summary(clause: ClauseResult) -> str:
     """What the verdict rests on, in a few words."""
     decisive, witness = clause.decisive, clause.witness
     if witness:

@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from shatterproof.checking.typed import family
+from shatterproof.checking.user_claims import family
 from shatterproof.core.terms import Const, constant
 from shatterproof.grading.assignment_file.settings import Settings
 from shatterproof.grading.evaluation.expressions import Context, written

@@ -1,12 +1,12 @@
-"""A case as tables that a student can edit, and what the claim comes to in an edited case."""
+"""Show a case as tables that a student can edit, and evaluate the claim in an edited case."""
 
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
-from shatterproof.checking.typed import evaluate
-from shatterproof.display.grids import marked
-from shatterproof.display.typeset.cases import Worked, typeset_case
+from shatterproof.checking.user_claims import evaluate
+from shatterproof.display.grids import shattered_set
+from shatterproof.display.typeset.cases import TypesetCase, typeset_case
 from shatterproof.engines import Case, Witness
 from shatterproof.engines.trials import ClauseEvaluator, Status
 from shatterproof.engines.witnesses import describe, replay
@@ -100,7 +100,7 @@ def _value(field: dict[str, Any], domain: Domain | None, remarks: list[str]) -> 
 
 
 def outcome(clause: Clause, case: Case, remarks: Sequence[str] = ()) -> dict[str, Any]:
-    """The page's `Outcome`: what each side comes to, and whether the claim holds in the case."""
+    """The page's `Outcome`: the value of each side, and whether the claim holds in the case."""
     trial = ClauseEvaluator(clause).trial(case, _STEPS)
     if trial.status is Status.FAILS and (witness := replay(clause, case)):
         return failing(clause, witness, remarks)
@@ -117,7 +117,7 @@ def failing(clause: Clause, witness: Witness, remarks: Sequence[str] = ()) -> di
 
 
 def _shown(
-    status: str, case: Case, worked: Worked | None, reason: str, remarks: Sequence[str]
+    status: str, case: Case, worked: TypesetCase | None, reason: str, remarks: Sequence[str]
 ) -> dict[str, Any]:
     drawn = {
         name: x
@@ -127,5 +127,5 @@ def _shown(
     return {
         "status": status,
         "html": fragment("outcome", status, worked, reason, remarks),
-        "shattered": {name: list(map(spell, marked(H) or ())) for name, H in drawn.items()},
+        "shattered": {name: list(map(spell, shattered_set(H) or ())) for name, H in drawn.items()},
     }

@@ -1,4 +1,4 @@
-"""A claim as it stands in the editor: lines for the options of `falsify`, and then the claim."""
+"""The text in the claim editor: a line for each option of `falsify`, and then the claim."""
 
 from __future__ import annotations
 
@@ -20,7 +20,8 @@ from shatterproof.values.spelling import spell
 from shatterproof.vocabulary import NAMESPACE
 
 MOST_CHARACTERS = 20_000
-# "for all H, ..." and "points(H) >= 1" begin claims, so each option has a shape of its own.
+# A line is an option only if the rest of it has the option's pattern. Otherwise claims such as
+# "for all H, ..." would be taken for options.
 _OPTIONS = {
     "for": r"(?!(?:all|every|each|any|some)\b)[^\s,:]+(?: *, *[^\s,:]+)* *:.+",
     "given": r".+",
@@ -73,7 +74,7 @@ class EditorClaim:
         return self.request().clause(conventions)
 
     def rewritten(self, clause: Clause) -> str:
-        """Another clause, under the same options."""
+        """The editor's text for another clause, with the same options for the search."""
         kept = ("using", "engine", "effort", "points", "range")
         lines = [f"{word} {argument}" for word in kept for argument in self.options[word]]
         return "\n".join([*lines, text_of(clause, self.course)])
@@ -95,7 +96,7 @@ def _private_definitions(terms: Sequence[Term]) -> list[Definition]:
 
 
 def text_of(clause: Clause, course: Course, statement: Statement | None = None) -> str:
-    """The text that reads as this clause, which may be one of `statement`."""
+    """The editor's text for a clause. Give `statement` if the clause belongs to one."""
     lines = []
     private = set(_private_definitions(clause.terms)).difference(course.definitions.values())
     if statement and private:

@@ -56,7 +56,7 @@ def check(id: str, answer: Any) -> dict[str, Any]:
 
 
 def _objection(found: SearchedClaim, original: Any) -> str:
-    """Why a repair will not do. It may use only the quantities of the right side that it mends."""
+    """Why the repair is not accepted, or an empty text if it is."""
     sides, allowed = inequality(found.clause.conclusion), set(walk(original.conclusion.args[1]))
     if not sides or found.clause.premises or sides[0] != original.conclusion.args[0]:
         raise InputError("give just the right side, as a number")

@@ -39,15 +39,15 @@ def repairs(course: Course, text: str, effort: str) -> dict[str, Any]:
     claim, found = EditorClaim.of(text, course), _searched_text(course, text, effort)
     if (results := found.repairs()) is None:
         return {"html": ""}
-    mended = []
+    shown = []
     for repair in results:
-        # A result has only its text, and the names that `let` gave stand in that.
+        # A result holds only its text, which may use the names that `let` gave.
         options = {**claim.options, "for": [found.clause.declarations], "given": []}
         repaired = EditorClaim(options, repair.text, course).clause(Conventions().completed())
-        mended.append((repaired, repair, claim.rewritten(repaired)))
-    return {"html": fragment("repairs", mended)}
+        shown.append((repaired, repair, claim.rewritten(repaired)))
+    return {"html": fragment("repairs", shown)}
 
 
 def try_case(course: Course, text: str, case: dict[str, Any]) -> dict[str, Any]:
-    """Under the first reading, as the counterexample that was edited."""
+    """Evaluate an edited counterexample, under the reading for which it was found."""
     return cases.judged(EditorClaim.of(text, course).clause(Conventions().completed()), case)

@@ -49,7 +49,7 @@ def paper_of(questions: str, student: str = "", stamp: str = "") -> Paper:
 
 
 def open_files(files: Mapping[str, str], current: Handout | None) -> dict[str, Any]:
-    """The files, in base 64, of a handout or of its zip. A sheet alone goes with `current`."""
+    """Open a handout's files or its zip, given in base 64. A lone sheet belongs to `current`."""
     entries = [entry for name in files for entry in _entries(name, base64.b64decode(files[name]))]
     public = [entry for entry in entries if entry.name.lower().endswith(".json")]
     if len(public) > 1:
@@ -139,7 +139,10 @@ def _question(paper: Paper, question: Question, warnings: Sequence[str]) -> Show
 def _warnings(question: Question, answer: Answer, sheet: sheets.Sheet | None) -> list[str]:
     warnings = []
     if sheet and question.variant.settled and not sheet.asks(question):
-        warnings.append("Your sheet words this question otherwise. Are both files of one handout?")
+        warnings.append(
+            "This question is worded differently on your sheet. "
+            "Check that both files come from the same handout."
+        )
     if answer.stray:
         warnings.append(f"This was outside the blocks, and is not on the new sheet: {answer.stray}")
     if answer.doubt:

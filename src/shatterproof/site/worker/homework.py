@@ -1,4 +1,4 @@
-"""A student's answers. They go through the sheet, so they are read as the grader will."""
+"""Check a student's answers. They are written to a sheet and read back, as in grading."""
 
 from collections.abc import Mapping
 from contextlib import suppress

@@ -20,7 +20,7 @@ class InWorker(Sandbox):
 
     def run(self, program: Program, inputs: Sequence[Sequence[Any]]) -> Run:
         def importing(name: str, *args: Any, **options: Any) -> Any:
-            """The grader has no other modules, and the student should learn that now."""
+            """Allow only the modules that the grader has."""
             top = name.partition(".")[0]
             if top not in sys.stdlib_module_names and not (program.numpy and top == "numpy"):
                 raise ModuleNotFoundError(f"No module named {top!r}")
@@ -47,7 +47,7 @@ class InWorker(Sandbox):
 
 
 def _copied(data: Any) -> Any:
-    """Only plain data passes, as between the grader and its child."""
+    """Copy the data as the grader does, which allows only plain values."""
     return child.unpack(child.pack(data))
 
 

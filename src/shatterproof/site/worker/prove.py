@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from shatterproof import proofs
-from shatterproof.checking import proof_texts, typed
+from shatterproof.checking import proof_texts, user_claims
 from shatterproof.language.statements import Clause
 from shatterproof.proofs import ProofReport
 from shatterproof.site.rendering import fragment
@@ -50,5 +50,7 @@ def _failing(step: proofs.Step) -> Clause | None:
         left, right = (side.formula for side in step.witness.sides)
         with suppress(InputError):  # then the sides are shown as text
             declared = ", ".join(map(str, step.variables)) or None
-            return typed.claim(f"({left}) {step.witness.relation} ({right})", declared).clauses[0]
+            return user_claims.claim(
+                f"({left}) {step.witness.relation} ({right})", declared
+            ).clauses[0]
     return None

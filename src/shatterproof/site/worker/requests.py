@@ -1,4 +1,4 @@
-"""The one door between the page and Python: JSON in, and JSON out."""
+"""Dispatch each JSON request from the page to its handler."""
 
 import json
 import sys
@@ -66,7 +66,9 @@ def answer(
     except ShatterproofError as error:
         reply = {"error": str(error), "line": getattr(error, "line", None)}
     except (RecursionError, MemoryError):
-        reply = {"error": "this is too large for a browser; make it smaller, or use the command"}
+        reply = {
+            "error": "this is too large for a browser; make it smaller, or use the command line"
+        }
     except Exception as error:
         traceback.print_exc(file=sys.stderr)
         reply = {"error": f"this is a bug in shatterproof: {type(error).__name__}: {error}"}

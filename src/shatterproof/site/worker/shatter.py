@@ -1,4 +1,4 @@
-"""Which labellings of some points a class reaches: a class drawn as a grid, or a real family."""
+"""Which labellings a class gives to some points. The class is a grid or a real family."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -55,7 +55,9 @@ def in_plane(family: str, points: Sequence[Sequence[int]]) -> dict[str, Any]:
     _check_size(points)
     shape, candidates = _SHAPES[family]
     vectors = [tuple(x[: len(shape.family.point)]) for x in points]
-    found = labellings(shape.family, vectors) | regions.roomiest(shape.family, candidates, vectors)
+    found = labellings(shape.family, vectors) | regions.with_widest_margins(
+        shape.family, candidates, vectors
+    )
     shown = [
         Panel(_digits(labels), labels in found, _drawn(shape, vectors, labels, found.get(labels)))
         for labels in _every_labelling(len(points))

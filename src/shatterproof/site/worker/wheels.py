@@ -18,7 +18,7 @@ class _Unpacker(MetaPathFinder):
             self._waiting |= dict.fromkeys(tops, wheel)
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> None:
-        """The usual finders, which come next, find what this one has unpacked."""
+        """Unpack the module's wheel, and return None so that the usual finders import it."""
         if wheel := self._waiting.get(name):
             self._waiting = {top: other for top, other in self._waiting.items() if other != wheel}
             with zipfile.ZipFile(wheel) as archive:

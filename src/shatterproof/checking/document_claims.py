@@ -1,4 +1,4 @@
-"""A step of a document as a claim in the language, with the conditions that bear on it."""
+"""Turn a step of a document into a claim, with the document's conditions as premises."""
 
 from __future__ import annotations
 
@@ -19,6 +19,7 @@ from shatterproof.sorts import REALS, Variable
 from shatterproof.syntax.conventions import Ambiguous, Conventions
 from shatterproof.syntax.names import letter_of
 from shatterproof.values.errors import InputError
+from shatterproof.values.wording import shorten
 from shatterproof.vocabulary import NAMESPACE
 
 _MOST_CONDITIONS = 16  # for one step, only this many of the nearest conditions are read
@@ -30,15 +31,15 @@ _UNDECLARED = "has no meaning that could be worked out"
 
 
 @dataclass(frozen=True)
-class DisplayedClaim:
+class DocumentClaim:
     clause: Clause
     doubts: tuple[str, ...]  # the reasons why a counterexample may not show an error
 
 
 def claim_of(
     step: DisplayedStep, conventions: Conventions, *, with_reasons: bool = False
-) -> DisplayedClaim:
-    """Raises InputError if the step itself cannot be read. An unread condition is only a doubt."""
+) -> DocumentClaim:
+    """Raise InputError if the step cannot be read. An unread condition only adds a doubt."""
     if not (step.left and step.right):
         raise InputError("one side of the relation is missing")
     # Most steps that cannot be read fail here, before their conditions are tried one by one.
@@ -62,7 +63,7 @@ def claim_of(
     doubts = [f"“{_shortened(each)}” was not understood" for each in reversed(unread)]
     if not settled:
         doubts += _doubts(step, clause, used)
-    return DisplayedClaim(_with_usual_ranges(clause, used), tuple(dict.fromkeys(doubts)))
+    return DocumentClaim(_with_usual_ranges(clause, used), tuple(dict.fromkeys(doubts)))
 
 
 def _is_settled(condition: Condition, letters: frozenset[str]) -> bool:
@@ -75,19 +76,19 @@ def _is_settled(condition: Condition, letters: frozenset[str]) -> bool:
 def _shortened(condition: Condition) -> str:
     text = " ".join(condition.text.split())
     text = f"{condition.names[0]} = {text}" if condition.kind is ConditionKind.DEFINITION else text
-    return text if len(text) <= 70 else text[:67] + "..."
+    return shorten(text, 70)
 
 
 def _relevant(step: DisplayedStep) -> list[Condition]:
     """The conditions that mention the step's letters, or the letters of such a condition."""
     letters, found = set(letters_in(step.text)), set[Condition]()
 
-    def bears(condition: Condition) -> bool:
+    def is_relevant(condition: Condition) -> bool:
         if condition.kind in (ConditionKind.DEFINITION, ConditionKind.SORT):
             return letter_of(condition.names[0]) in letters
         return not condition.letters or not letters.isdisjoint(condition.letters)
 
-    while new := [each for each in step.conditions if each not in found and bears(each)]:
+    while new := [each for each in step.conditions if each not in found and is_relevant(each)]:
         found.update(new)
         letters.update(*(each.letters for each in new if each.kind is not ConditionKind.UNREAD))
     return [each for each in step.conditions if each in found]
@@ -152,7 +153,7 @@ def _clause(
 
 
 def _doubts(step: DisplayedStep, clause: Clause, used: Sequence[Condition]) -> Iterator[str]:
-    """Signs that the step limits its letters, and makes no claim about all their values."""
+    """Reasons to think that the step is a condition on its letters, and not a general claim."""
     if step.hedge:
         yield f"the sentence says “{step.hedge}”, so it may not claim this of every case"
     if found := _BRACKETED_SUPERSCRIPT.search(step.text):
@@ -190,7 +191,7 @@ def _with_usual_ranges(clause: Clause, used: Sequence[Condition]) -> Clause:
         is_declared = any(
             c.kind is ConditionKind.SORT and c.text and v.name in c.names for c in used
         )
-        if v.range.name in ("Unit", "Probability") and not is_declared and _leaves_unit(bounds):
+        if v.range.is_in_unit_interval and not is_declared and _leaves_unit(bounds):
             v = Variable(v.name, REALS)
         is_settled = any(c.is_settled and v.name in c.names for c in used)
         has_least = any(sign in (">", ">=", "==") for sign, _ in bounds)

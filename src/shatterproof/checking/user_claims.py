@@ -36,13 +36,13 @@ _CONSTANT_STEPS = 100_000
 class Evaluation:
     value: Any
     sort: Sort
-    domain: Domain | None  # where its points live, if that is known
+    domain: Domain | None  # the domain of the value's points, if that is known
     text: str = ""  # the expression in the plain notation
 
 
 @dataclass(frozen=True)
-class _Reading:
-    """One way to give sorts to the bound names."""
+class _BoundNames:
+    """The bound names, with one choice of their sorts."""
 
     bindings: Mapping[str, Any]
     conventions: Conventions = NO_CONVENTIONS
@@ -63,7 +63,7 @@ class _Reading:
         return Names(self.namespace, self.constants, shorthands, conventions=self.conventions)
 
     def _constant(self, name: str, value: Any) -> Term:
-        """An empty set that has a name stands for a set of points, as it does in a witness."""
+        """Make a named constant. An empty set is taken as a set of points, as in a witness."""
         term = constant(value, name)
         if term.sort == of("Set", NOTHING):
             return replace(term, sort=of("Set", SOME_POINT))
@@ -77,7 +77,7 @@ def _values(bindings: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _read(
-    use: Callable[[_Reading], T],
+    use: Callable[[_BoundNames], T],
     texts: Sequence[str],
     declarations: str | None,
     bindings: Mapping[str, Any],
@@ -88,7 +88,7 @@ def _read(
     An inferred sort is only a guess. Where it does not fit, the values keep their own sorts.
     """
     values, declared = _values(bindings), declare(declarations or "")
-    names = _Reading(bindings, conventions).names
+    names = _BoundNames(bindings, conventions).names
     guess = (
         names.read(texts, declared, free=True).guess({v.name for v in declared}) if values else None
     )
@@ -101,14 +101,13 @@ def _read(
         elif not isinstance(converted[v.name], Structure):
             with suppress(ShatterproofError):
                 converted[v.name] = as_variable(v, converted[v.name], shared_domain(converted))
-    sorts: dict[str, Sort] = {
-        v.name: v.sort for v in bound if v.sort == REAL
-    }  # a real, even if it is whole
+    # A name that is used as a real number stays real, even if its value is a whole number.
+    sorts: dict[str, Sort] = {v.name: v.sort for v in bound if v.sort == REAL}
     for v in set(declared).intersection(bound):
         if v.sort.parts == (LABELLED,) or v.range.name not in RANGES:
             sorts[v.name] = v.sort
     try:
-        return use(_Reading(converted, conventions, sorts))
+        return use(_BoundNames(converted, conventions, sorts))
     except NotAPoint:
         raise
     except InputError:
@@ -117,14 +116,14 @@ def _read(
             fallbacks.append(converted | guessed)
         for fallback in fallbacks:
             with suppress(InputError):
-                return use(_Reading(fallback, conventions))
+                return use(_BoundNames(fallback, conventions))
         raise
 
 
 def evaluate(
     text: str, bindings: Mapping[str, Any], conventions: Conventions = NO_CONVENTIONS
 ) -> Evaluation:
-    def use(reading: _Reading) -> Evaluation:
+    def use(reading: _BoundNames) -> Evaluation:
         texts = reading.names.read([text])
         tree, source = texts.readings[0]
         term = texts.names.parser(source).term(tree, texts.scope(()))
@@ -137,7 +136,7 @@ def evaluate(
 
     if 0 < len(_values(bindings)) <= MAX_VARIABLES:
         return _read(use, [text], None, bindings, conventions)
-    return use(_Reading(bindings, conventions))
+    return use(_BoundNames(bindings, conventions))
 
 
 def agreed_value(text: str, bindings: Mapping[str, Any]) -> Evaluation:
@@ -146,7 +145,7 @@ def agreed_value(text: str, bindings: Mapping[str, Any]) -> Evaluation:
 
 
 def variables_of(texts: Sequence[str], declarations: str | None) -> Sequence[Variable]:
-    """The declared variables, and the first guess at the rest as far as the texts can be read."""
+    """The declared variables, and a guess at the others if the texts can be read."""
     declared = declare(declarations or "")
     names = Names(NAMESPACE, conventions=NO_CONVENTIONS.completed())
     try:
@@ -158,7 +157,7 @@ def variables_of(texts: Sequence[str], declarations: str | None) -> Sequence[Var
 
 def has_variables(text: str, bindings: Mapping[str, Any]) -> bool:
     """Whether the text uses a name that is neither bound nor of the vocabulary."""
-    names = _Reading(bindings, NO_CONVENTIONS.completed()).names
+    names = _BoundNames(bindings, NO_CONVENTIONS.completed()).names
     ((tree, _),) = names.read([text], free=True).readings
     return not inference.free_names(tree, NAMESPACE).issubset(bindings)
 
@@ -170,9 +169,9 @@ def claim(
     bindings: Mapping[str, Any] | None = None,
     conventions: Conventions = NO_CONVENTIONS,
 ) -> Statement:
-    """A typed claim as a statement. A bound name is fixed, and the others are searched."""
+    """Read a claim as a statement. Bound names are constants, and the others are variables."""
 
-    def use(reading: _Reading) -> Clause:
+    def use(reading: _BoundNames) -> Clause:
         clause = infer_claim(text, reading.names, declare(declarations or ""), given)
         domain = shared_domain(reading.bindings)
         return clause if clause.has_points or domain is None else _on_domain(clause, domain)
@@ -201,7 +200,7 @@ def with_constant(declarations: str | None, name: str) -> str:
 
 
 def _on_domain(clause: Clause, domain: Domain) -> Clause:
-    """The clause with its bare literals on the domain of the bound names, as in `evaluate`."""
+    """Put the clause's literals on the domain of the bound values, as `evaluate` does."""
     shared = {SHARED_DOMAIN: Const(of("Set"), domain)}
     *premises, conclusion = (substitute(term, shared) for term in clause.terms)
     return replace(clause, premises=tuple(premises), conclusion=conclusion)
@@ -217,7 +216,7 @@ def _constant_parts(term: Term) -> Iterator[Term]:
 
 def family(point: str, parameters: str, member: str, bindings: Mapping[str, Any]) -> Family:
     """A family over the reals. The bound names may give the lengths of its lists."""
-    reading = _Reading(bindings)
+    reading = _BoundNames(bindings)
     return read_family(point, parameters, member, reading.namespace, reading.constants)
 
 

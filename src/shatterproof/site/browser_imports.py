@@ -1,4 +1,4 @@
-"""Run a course's files as the browser will: from a copy, and with only the wheels that it has."""
+"""Test that a course's files run with only the packages and files that the browser has."""
 
 import os
 import subprocess
@@ -15,7 +15,7 @@ from shatterproof.site.worker.course import OWN_FOLDER, Course
 from shatterproof.values.errors import InputError, ShatterproofError
 
 
-def rehearse(own_files: Mapping[str, bytes]) -> None:
+def check_browser_imports(own_files: Mapping[str, bytes]) -> None:
     """Refuse files that would fail in every student's browser."""
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch).resolve()
