@@ -1,4 +1,4 @@
-"""A named quantity: an operator with a signature, and a body or a primitive."""
+"""A named quantity: an operator with a signature, and with a body or a Python function."""
 
 from __future__ import annotations
 
@@ -38,7 +38,7 @@ class Parameter:
 
 @dataclass(eq=False, repr=False)
 class Definition(Displayed, Operator):
-    """Its `body` is the specification. A primitive has only `run`."""
+    """A named quantity. Its `body` says what it means; a primitive has only the function `run`."""
 
     name: str
     doc: str
@@ -46,19 +46,21 @@ class Definition(Displayed, Operator):
     result: Sort
     read_body: Callable[[], Term] | None = None
     run: Callable[..., Any] | None = None  # the primitive, or the body's fast path
-    rule: Callable[[Sequence[Sort]], Sort | None] | None = None  # where no signature will do
-    encoding: Callable[..., Any] | None = None  # of a primitive for z3, from `require` and its args
-    notation: Callable[..., Formula | None] | None = None  # from its typeset arguments
+    # Computes the result's sort when fixed parameter sorts cannot describe it.
+    rule: Callable[[Sequence[Sort]], Sort | None] | None = None
+    # Builds a primitive's formula for z3. It is given `Encoder.require`, and then the arguments.
+    encoding: Callable[..., Any] | None = None
+    notation: Callable[..., Formula | None] | None = None  # typesets a call from its arguments
     template: str = ""  # its LaTeX, as in \sqrt{#1}, if the reader knows it by another form
-    defined: str | None = None  # its `defined_when`; without it, that follows from the body
+    defined: str | None = None  # when a call has a value; by default, when the body has one
     overloads: Sequence[Definition] = ()  # others of this name, which are tried first
     same_as: Definition | None = None  # the language's own primitive, which this names for Python
     implicit: bool = False  # a conversion that the parser inserts and readers do not see
     new_domain: bool = False  # the result lives on other points than the arguments
-    reliance: Reliance | None = None  # on its sample, if that is less than the body shows
+    reliance: Reliance | None = None  # how it depends on its sample, if less than the body shows
     commutes: bool = False
     probability: bool = False  # always between 0 and 1, although the body is not a Pr
-    is_familiar: bool = False  # a reader needs no definition of it
+    is_familiar: bool = False  # it is so well known that its definition is not shown
 
     @cached_property
     def body(self) -> Term | None:
@@ -105,12 +107,12 @@ class Definition(Displayed, Operator):
         return setter(term.args[0]) if self.implicit else self.noted(*map(setter, term.args))
 
     def noted(self, *args: Formula) -> Formula:
-        """In its own notation if it has one, and otherwise by name."""
+        """Typeset a call in the quantity's own notation if it has one, and otherwise by name."""
         own = self.notation(*args) if self.notation else None
         return own or (applied(word(self.name), *args) if args else word(self.name))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Another process finds it where it was declared."""
+        """Pickle a primitive by its name, so that another process looks it up."""
         return _primitive, (self.name, len(self.parameters), self.implicit)
 
     def __repr__(self) -> str:
@@ -123,7 +125,11 @@ def _primitive(name: str, arity: int, implicit: bool) -> Definition:
 
 
 def argument_check(definition: Definition) -> Callable[[Arguments], Arguments]:
-    """What sorts leave to run time: one domain for all the arguments, and no negative Nat."""
+    """Return a function that checks at run time what sorts cannot.
+
+    The arguments must share a domain, and no Nat may be negative. The function returns the
+    arguments, with their points in one order.
+    """
     sorts = [] if definition.rule else list(enumerate(p.sort for p in definition.parameters))
     whole = [(i, sort == NAT) for i, sort in sorts if sort.is_whole]
     nested = [i for i, sort in sorts if holds_naturals(sort)]
@@ -151,7 +157,7 @@ def argument_check(definition: Definition) -> Callable[[Arguments], Arguments]:
             aligned[i] = args[i].over(labelled_domain(domain))
         for i in subsets:
             if isinstance(args[i], frozenset) and not args[i] <= domain:
-                domain.mask(args[i])  # rejects the stray point
+                domain.mask(args[i])  # raises, naming a point that is outside the domain
         return tuple(aligned)
 
     return check if whole or nested or plain else lambda args: args

@@ -1,4 +1,4 @@
-"""The interpreter again, on values with unknown parts: running a term builds its formula."""
+"""Encode a term for z3, by running the interpreter on values that have unknown parts."""
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
@@ -17,11 +17,11 @@ from shatterproof.values.errors import Undefined
 from shatterproof.values.numbers import Infinity, Irrational, as_number, told_apart
 from shatterproof.values.spelling import Listing
 
-NO_VALUE: Any = object()  # of a branch that is undefined whenever it is taken
+NO_VALUE: Any = object()  # the value of a branch that is undefined whenever it is taken
 
 
 class Encoder(Interpreter):
-    """Besides its value, a term has a fault: the condition under which it is undefined."""
+    """An interpreter that also finds each term's fault: the condition that it is undefined."""
 
     def __init__(self, exact: Interpreter | None = None) -> None:
         super().__init__(fast=False)
@@ -29,7 +29,7 @@ class Encoder(Interpreter):
         self._faults: list[Any] = []
 
     def observe(self, run: Callable[[], Any], otherwise: Any = NO_VALUE) -> tuple[Any, Any]:
-        """The value of `run` and its fault."""
+        """Return the value of `run` and its fault. If it is never defined, use `otherwise`."""
         outer, self._faults = self._faults, []
         try:
             value = run()
@@ -40,6 +40,7 @@ class Encoder(Interpreter):
             self._faults = outer
 
     def require(self, condition: Any) -> None:
+        """Record that the term being encoded is undefined unless the condition holds."""
         if condition is False:
             raise Undefined("undefined")
         if condition is not True:
@@ -83,7 +84,7 @@ class Encoder(Interpreter):
         return merged
 
     def by_cases(self, term: App, args: Sequence[Any]) -> Any:
-        """The operator's exact function, on each combination of values that the arguments take."""
+        """Apply the operator's exact function to each combination of the arguments' values."""
         if all(isinstance(x, Sym) or not is_symbolic(x) for x in args):
             value = self.split(self.exact.operation(term), args)
             if value is not NO_VALUE:
@@ -163,7 +164,10 @@ def _is_natural(x: Any) -> Any:
 
 
 def _ranges(results: Sequence[tuple[Any, Any]]) -> Any:
-    """A range with an unknown end, as the set of its members; a fold cannot tell them apart."""
+    """Merge the possible values of a range with an unknown end into one set of members.
+
+    A loop over that set gives the same result as a loop over the range.
+    """
     lists = [list(values) for values, _ in results]
     if not all(all(type(x) is int for x in xs) and xs == sorted(set(xs)) for xs in lists):
         raise Unsupported("a list that depends on an unknown")

@@ -15,7 +15,8 @@ from shatterproof.values.work import spend
 Env = dict[str, Any]
 Code = Callable[[Env], Any]
 
-Shortcut = Callable[[Fold, "Interpreter"], Code | None]  # quicker code for a fold that it knows
+# Returns quicker code for a fold that it recognises, and None for any other.
+Shortcut = Callable[[Fold, "Interpreter"], Code | None]
 
 _MEMO_SIZE = 20_000
 _NO_KEY = object()
@@ -34,11 +35,11 @@ class Interpreter:
         self._functions: dict[Definition, Callable[..., Any]] = {}
 
     def evaluate(self, term: Term, env: Env | None = None, domain: Domain | None = None) -> Any:
-        """The term's value. A bare literal in it lives on `domain`, if it fits there."""
+        """Return the term's value. A literal such as [1/2, 1/2] is put on `domain` if it fits."""
         return self.prepare(term)({SHARED_DOMAIN: domain, **(env or {})})
 
     def prepare(self, term: Term) -> Code:
-        """A function from the values of the variables to the term's."""
+        """Compile the term to a function that takes the values of its variables."""
         code, steps = self._remembering(term, self._compile(term)), cost(term)
 
         def run(env: Env) -> Any:
@@ -46,7 +47,9 @@ class Interpreter:
             try:
                 return code(env)
             except RecursionError:
-                raise OutOfReach("a definition recurses too deeply") from None
+                raise OutOfReach(
+                    "a definition recurses too deeply; check that it has a base case"
+                ) from None
 
         return run
 
@@ -71,12 +74,12 @@ class Interpreter:
         return term.operator.compile(term, self)
 
     def part(self, term: Term, changing: frozenset[str]) -> Code:
-        """Compile a subterm. One that lacks some of the variables around it is often unchanged."""
+        """Compile a subterm, and cache its value unless it uses every variable in `changing`."""
         code = self._compile(term)
         return self._remembering(term, code) if not changing <= term.free else code
 
     def _remembering(self, term: Term, code: Code) -> Code:
-        """Keep the last value, which hoists a term out of every loop that it does not mention."""
+        """Cache the last value, so that a loop whose variable the term lacks computes it once."""
         if not term.children:
             return code
         names = sorted(term.free)
@@ -115,11 +118,11 @@ class Interpreter:
         ]
 
     def numeric(self, term: Term, code: Code) -> Code:
-        """Whether a point is a number is known only when it is met."""
+        """A point may be a name, so check at run time that it is a number."""
         return _applied(numbers.as_number, [code]) if term.sort.is_point else code
 
     def strict(self, term: App) -> Code:
-        """Evaluate all the arguments, and then the operator."""
+        """Compile a term that evaluates all its arguments, and then applies its operator."""
         return _applied(self.operation(term), self.arguments(term))
 
     def operation(self, term: App) -> Callable[..., Any]:
@@ -135,7 +138,7 @@ class Interpreter:
         return self._functions[definition]
 
     def define(self, definition: Definition) -> Callable[..., Any]:
-        """A definition as a function: check the arguments, then the fast path or the body."""
+        """Return a function that checks the arguments, and then runs the fast path or the body."""
         check, run = argument_check(definition), definition.run
         if definition.read_body is None:
             assert run
@@ -158,7 +161,7 @@ class Interpreter:
         return call
 
     def unfolding(self, definition: Definition) -> Callable[..., Any]:
-        """A definition's body as a function. It is compiled when first used: it may recurse."""
+        """Return the body as a function. It is compiled on first use, because it may recurse."""
         compiled: list[Code] = []
 
         def run(*args: Any) -> Any:
@@ -171,11 +174,12 @@ class Interpreter:
 
 
 def looks_up_reals(term: App) -> bool:
+    """Whether the term may search a set for a real number, which can be written in two ways."""
     return term.operator.compares_members(term) and any(a.sort.mentions("Real") for a in term.args)
 
 
 def cost(term: Term) -> int:
-    """Steps for one evaluation, apart from loops and calls, which charge for themselves."""
+    """Return the steps to charge for one evaluation. Loops and calls charge for themselves."""
 
     def tenths(t: Term) -> int:
         if isinstance(t, Fold):

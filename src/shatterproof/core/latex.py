@@ -39,7 +39,7 @@ class LatexWriter(Writer):
         return LatexWriter(visible(self.names, bound))
 
     def between(self, sign: str, terms: Iterable[Term], binding: Binding) -> Form:
-        """As `infix`, with a sign of LaTeX."""
+        """Join the terms with a LaTeX sign, bracketing them as `infix` does."""
         first, *rest = terms
         texts = [self.text(first, binding.on_the_left)]
         return f" {sign} ".join([*texts, *(self.text(x, binding + 1) for x in rest)]), binding

@@ -18,7 +18,8 @@ from shatterproof.core.terms import (
 from shatterproof.sorts import BOOL
 
 Match = Mapping[str, Term]
-# For each bound variable of the pattern, the term's own. None where an inner one hides it.
+# For each bound variable of the pattern: its name, the term's variable in the same place, and that
+# variable's name. The variable is None where an inner binder of the term has the same name.
 _Bound = Sequence[tuple[str, Var | None, str]]
 
 
@@ -28,14 +29,15 @@ def same_operator(pattern: App, term: App) -> bool:
 
 @dataclass(frozen=True)
 class Matcher:
-    accepts: Callable[[str, Term], bool] = lambda name, term: True  # may the variable stand for it?
-    same: Callable[[Term, Term], bool] = eq  # for a variable that occurs twice
+    # Whether the variable of this name may stand for the term.
+    accepts: Callable[[str, Term], bool] = lambda name, term: True
+    same: Callable[[Term, Term], bool] = eq  # compares the values of a repeated variable
     same_operator: Callable[[App, App], bool] = same_operator
     functions: Collection[str] = ()  # variables such as the f of f(x), which stand for lambdas
     swaps: bool = False  # whether a < b also matches b > a, and tv(P, Q) matches tv(Q, P)
 
     def matches(self, pattern: Term, term: Term, found: Match | None = None) -> Iterator[Match]:
-        """Each way to extend `found` so that the pattern becomes the term."""
+        """Yield each way to extend `found` so that the pattern becomes the term."""
         return self._matches(pattern, term, found or {}, ())
 
     def _matches(self, pattern: Term, term: Term, found: Match, bound: _Bound) -> Iterator[Match]:
@@ -73,7 +75,7 @@ class Matcher:
     ) -> Iterator[Match]:
         """Match f(S[i]), where S is bound: f is the term with a variable in the place of S[i]."""
         if len(args) > 1 or args[0].free.isdisjoint(own for own, _, _ in bound):
-            yield found  # no one function is meant, so this part settles nothing
+            yield found  # several functions would match, so leave f unassigned
             return
         for part in dict.fromkeys(walk(term)):
             for more in self._matches(args[0], part, found, bound):

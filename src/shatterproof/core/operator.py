@@ -1,7 +1,7 @@
-"""What every operator tells the rest of shatterproof.
+"""The base class of operators, with the methods that the other layers call.
 
-An operator is declared once, as a subclass. It needs a sort rule (`apply`) and either its value
-(`function`) or what it stands for (`expansion`). Everything else has a default that is sound.
+An operator is declared once, as a subclass. It needs a sort rule (`apply`), and either its value
+(`function`) or what it stands for (`expansion`). Every other method has a sound default.
 """
 
 from __future__ import annotations
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 
 class SortError(InputError):
-    """Terms do not fit together. `culprit` is the argument to point at, if one is to blame."""
+    """An operator is given terms of the wrong sorts. `culprit` is the bad argument's position."""
 
     def __init__(self, reason: str, culprit: int | None = None) -> None:
         super().__init__(reason)
@@ -36,11 +36,11 @@ class SortError(InputError):
 
 
 class WrongForm(SortError):
-    """The terms are of the sorts that were meant, and so other sorts for the names are no cure."""
+    """A sort error that no other choice of sorts can fix, so inference stops."""
 
 
 def describe(term: Term) -> str:
-    """The term and its sort, for a sort error."""
+    """Say what sort the term has, as in "m + 1 is a number", for a sort error."""
     text = shorten(render(term), 40)
     if term.sort == BOOL:
         return f"{text} is a condition"
@@ -49,17 +49,17 @@ def describe(term: Term) -> str:
 
 class Operator:
     name: str
-    symbol: str = ""  # by which the parser, the tactics and the mutations know it
+    symbol: str = ""  # how the parser, the tactics and the mutations refer to it
     mirrored: str = ""  # the symbol that gives the same value when the two arguments are swapped
 
     # Evaluation.
 
     def expansion(self, term: App) -> Term | None:
-        """The term in other operators. If there is one, it is run, encoded and proved instead."""
+        """Return the term written with other operators, if that is to be used in its place."""
         return None
 
     def function(self, term: App) -> Callable[..., Any]:
-        """The exact value, from the values of the arguments."""
+        """Return the function that computes the exact value from the arguments' values."""
         raise NotImplementedError
 
     def needs_number(self, i: int) -> bool:
@@ -67,21 +67,21 @@ class Operator:
         return False
 
     def compares_members(self, term: App) -> bool:
-        """Whether it may look for a value in a set, where two forms of one number would differ."""
+        """Whether it may search a set for a value, and so miss a number in another form."""
         return any(arg.sort.mentions("Set") for arg in term.args)
 
     def compile(self, term: App, interpreter: Interpreter) -> Code:
-        """Overridden by an operator that does not simply evaluate all its arguments."""
+        """Return the term's code. Override this if not every argument is always evaluated."""
         return interpreter.strict(term)
 
     # z3.
 
     def symbolic(self, encoder: Encoder, term: App, *args: Any) -> Any:
-        """The value when some arguments have unknown parts."""
+        """Return the value when some arguments have unknown parts."""
         return encoder.by_cases(term, args)
 
     def encode(self, term: App, encoder: Encoder) -> Code:
-        """As `compile`."""
+        """Return the code that builds the term's formula. Override this along with `compile`."""
         return encoder.strict(term)
 
     # Proofs.
@@ -96,11 +96,14 @@ class Operator:
     # What a search may skip.
 
     def reads(self, i: int) -> Reliance | None:
-        """How much it looks at, if argument i is a sample. None if a definition's body decides."""
+        """Return how the value depends on a sample in position i, or None if a body decides."""
         return Reliance.ORDER
 
     def ignores_names(self, term: App, has_points: Sequence[bool]) -> bool:
-        """Whether renaming the points in the arguments that have any renames them in the value."""
+        """Whether renaming the points in the arguments only renames them in the value.
+
+        `has_points` says which arguments contain points.
+        """
         return not any(has_points)
 
     # Notation.
@@ -122,7 +125,8 @@ class Builtin(Operator, ABC):
 
     usage: ClassVar[str] = ""  # as in "abs(x)", if it is written like a call
     arities: ClassVar[Sequence[int]] = ()  # the numbers of arguments that such a call takes
-    is_special: ClassVar[bool] = False  # it shares its symbol, and applies only where it `takes`
+    # It shares its symbol with another operator, and is chosen only if `takes` returns True.
+    is_special: ClassVar[bool] = False
 
     def __init__(self, name: str) -> None:
         self.name = self.symbol = name

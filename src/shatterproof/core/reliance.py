@@ -1,6 +1,6 @@
 """Decide whether a term depends on a sample's support, its counts or its order.
 
-A mean over samples then needs one sample for each kind that the term can tell apart.
+If a term ignores the order, say, then its mean needs only one sample for each list of counts.
 """
 
 from shatterproof.core.definitions import Definition
@@ -11,7 +11,7 @@ _Open = frozenset[Definition]  # the definitions being read, so that recursion e
 
 
 def reliance(term: Term, S: str, reading: _Open = frozenset()) -> Reliance:
-    """A sound upper bound on what `term` reads of the sample variable S."""
+    """Return how the term depends on the sample S. The answer may be too high, but not too low."""
     if S not in term.free:
         return Reliance.SUPPORT
     if isinstance(term, Var):
@@ -31,7 +31,10 @@ def _of_child(term: Term, i: int, S: str, reading: _Open) -> Reliance:
 
 
 def _image(term: Term, S: str, reading: _Open) -> Reliance | None:
-    """If `term` is S mapped draw by draw, what the map itself reads of S."""
+    """If the term applies a function to each draw of S, return how that function depends on S.
+
+    Otherwise return None. S itself counts as such a term.
+    """
     if S not in term.free:
         return None
     match term:

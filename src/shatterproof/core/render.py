@@ -10,7 +10,7 @@ from shatterproof.values.spelling import spell
 
 
 class Binding(IntEnum):
-    """How tightly a form holds together: Python's order of precedence."""
+    """The precedence of a text's outermost operator, in Python's order."""
 
     IF, OR, AND, NOT, COMPARISON, UNION, INTERSECTION, SUM, PRODUCT, SIGN, POWER, ATOM = range(12)
 
@@ -21,12 +21,12 @@ class Binding(IntEnum):
 
 
 def render(term: Term, names: Mapping[Term, str] | None = None, inside: int = Binding.IF) -> str:
-    """The term's text. A subterm that has one of `names` is shown by it."""
+    """Return the term's text. A subterm that is a key of `names` is shown by its name."""
     return Writer(names or {}).text(term, inside)
 
 
 def visible(names: Mapping[Term, str], bound: Collection[str]) -> dict[Term, str]:
-    """The names that still mean the same where these variables are bound."""
+    """Return the names that keep their meaning where these variables are bound."""
     return {term: name for term, name in names.items() if {name, *term.free}.isdisjoint(bound)}
 
 

@@ -1,4 +1,4 @@
-"""Recognise what a fold means, however it is spelt, so that fast paths serve anyone's claim."""
+"""Recognise a fold by its meaning, so that a fast path also serves a claim that spells it out."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cache, partial
@@ -22,13 +22,16 @@ class DoesNotApply(Exception):
 
 
 def matches(definition: Definition, term: Term) -> Iterator[Match]:
-    """Arguments for which the body is the term, up to bound names and symmetric arguments."""
+    """Yield the arguments for which the definition's body is the term.
+
+    Bound variables may have other names, and symmetric arguments may be swapped.
+    """
     assert definition.body
     return _MATCHER.matches(definition.body, term)
 
 
 def written_out(definitions: Sequence[Definition]) -> Shortcut:
-    """The shortcut that calls one of the definitions where a fold is its body."""
+    """Return a shortcut that replaces a fold by a call, if it is the body of such a definition."""
 
     def shortcut(term: Fold, interpreter: Interpreter) -> Code | None:
         for definition in definitions:
@@ -41,16 +44,16 @@ def written_out(definitions: Sequence[Definition]) -> Shortcut:
 
 
 def sample_of(term: Fold) -> Var | None:
-    """The S of a mean or a probability `for S in` a distribution of samples."""
+    """Return the S of `E(... for S in samples(D, m))` or of such a Pr, and otherwise None."""
     first, *others = term.binders
     is_drawn = first.source.sort.is_weighted and first.variables[0].sort.kind == "Sample"
     return first.variables[0] if term.kind in ("E", "Pr") and is_drawn and not others else None
 
 
 def unfolded(term: Term, S: Var, kept: Collection[Definition], depth: int = 0) -> Term:
-    """The term with the definitions that are given S unfolded, apart from those that are kept.
+    """Unfold each call whose arguments mention S, unless its definition is one of `kept`.
 
-    An unfolded call no longer checks its arguments, which `argument_checker` makes up for.
+    An unfolded call no longer checks its arguments, so the caller must use `argument_checker`.
     """
     if S.name not in term.free or (isinstance(term, Lambda) and S.name in term.names):
         return term
@@ -64,7 +67,7 @@ def unfolded(term: Term, S: Var, kept: Collection[Definition], depth: int = 0) -
 
 
 def _always_has_value(arg: Term, S: Var) -> bool:
-    """Whether it has a value on every non-empty sample if it has one on any."""
+    """Whether the argument is defined on every non-empty sample, if it is defined on one."""
     if isinstance(arg, Call) and arg.args == (S,):
         return arg.definition.defined == "len(a) > 0"
     return S.name not in arg.free or arg == S
@@ -89,7 +92,7 @@ def replaced(term: Term, S: Var, replacement: Callable[[Term], Term | None]) -> 
 
 
 def argument_checker(term: Fold, interpreter: Interpreter) -> Callable[[Env, Any], None]:
-    """Evaluate the body as it was written on one sample, to meet any error in its arguments."""
+    """Return a function that runs the written body on one sample, to raise any argument error."""
     body = cache(partial(interpreter.prepare, term.body))
     (name,) = term.binders[0].names
 
@@ -102,9 +105,10 @@ def argument_checker(term: Fold, interpreter: Interpreter) -> Callable[[Env, Any
 
 
 def with_fallback(term: Fold, interpreter: Interpreter, quick: Code) -> Code:
-    """The quick code, or the loop itself where that does not apply or meets a term with no value.
+    """Return code that runs `quick`, or else the ordinary loop.
 
-    The loop may never reach that term, so it is the loop that decides.
+    The loop runs if the shortcut does not apply, or if it meets a term that has no value. The loop
+    may never reach that term, so only the loop can tell whether the fold is undefined.
     """
     plain = cache(partial(term.operator.compile, term, interpreter))
 

@@ -182,7 +182,10 @@ def walk(term: Term) -> Iterator[Term]:
 def called(
     terms: Iterable[Term | None], skip: Callable[[Definition], bool] = lambda d: False
 ) -> list[Definition]:
-    """What the terms call, and what that calls in turn, nearest first. None is a missing body."""
+    """Return the definitions that the terms call, directly or not, with the direct ones first.
+
+    A None among the terms is ignored. A skipped definition is neither listed nor searched.
+    """
     found: dict[Definition, None] = {}
     queue = list(terms)
     for term in filter(None, queue):
@@ -200,7 +203,7 @@ def conjuncts(term: Term) -> list[Term]:
 
 
 def chain(term: Term) -> list[App] | None:
-    """The links of a conjunction that can be written a <= b < c."""
+    """Return the comparisons of a conjunction that can be written a <= b < c, or else None."""
     if not (isinstance(term, App) and term.op == "and"):
         return None
     links = [arg for arg in term.args if isinstance(arg, App) and arg.op in COMPARISONS]
@@ -247,6 +250,6 @@ def replace_subterm(
 
 
 def unfold(call: Call) -> Term | None:
-    """A call's definition with the arguments put in; None for a primitive."""
+    """Return the body of a call's definition with the arguments put in, or None for a primitive."""
     body = call.definition.body
     return body and substitute(body, dict(zip(call.definition.names, call.args, strict=True)))

@@ -16,7 +16,7 @@ from shatterproof.values.spelling import spell
 
 
 def typeset(term: Term, names: Mapping[Term, str] | None = None) -> Formula:
-    """A subterm that has one of `names` is shown by it."""
+    """Typeset the term. A subterm that is a key of `names` is shown by its name."""
     return Setter(names or {})(term)
 
 

@@ -8,5 +8,5 @@ A document passes through these modules in order:
     conditions, comments      what a phrase or a comment says about its letters
     steps                     each relation sign of a display, with the conditions in force there
 
-All of it is still text. `checking.notes` makes claims of it, and `proofs.written` a proof.
+All of it is still text. `checking.notes` makes claims of it, and `proofs.reading.written` a proof.
 """

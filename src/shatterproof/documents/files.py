@@ -27,7 +27,7 @@ class NotFollowed(InputError):
 
 
 class Folder:
-    """Opens the files of one document, and holds them together to the limits."""
+    """Opens the files of one document, and limits their number and their total size."""
 
     def __init__(self, document: Path) -> None:
         self._path = document.parent

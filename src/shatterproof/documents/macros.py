@@ -304,7 +304,7 @@ class _Expander:
 
     def find(self, name: str, suffix: str) -> Path:
         if self.folder is None:
-            raise NotFollowed("only this text was handed over")
+            raise NotFollowed("only this text was given, without its folder")
         return self.folder.find(name, suffix)
 
     def begin(self, path: Path, text: str) -> None:

@@ -125,7 +125,7 @@ class _StepCollector:
             self.document.notices.append(Notice(comment.place, str(error), comment.offset))
 
     def new_section(self, heading: Heading) -> None:
-        """Keep the premises of the last section only as doubts, since they may have lapsed."""
+        """Mark the last section's premises as unread, since they may no longer hold."""
         earlier = [
             each
             for each in self.scopes[0].conditions
@@ -251,7 +251,7 @@ class _StepCollector:
         return any(name in each.names for each in self.in_force())
 
     def remember(self, formula: FormulaText, phrase: Phrase, *, is_assumed: bool) -> None:
-        """Record a formula that is no assumption, since it may define or limit its letters."""
+        """Record a formula that is not an assumption, since it may define or limit its letters."""
         if phrase.role is Role.REASON:
             return
         scope, names = (

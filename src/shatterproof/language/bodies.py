@@ -55,7 +55,9 @@ class Body:
     def parameters(self) -> tuple[Parameter, ...]:
         args = self.node.args
         if args.vararg or args.kwarg or args.kwonlyargs or args.defaults or args.posonlyargs:
-            raise self.source.error("parameters are plain names with sorts", self.node)
+            raise self.source.error(
+                "write each parameter as `name: Sort`, with no default", self.node
+            )
         return tuple(
             Parameter(arg.arg, self._sort(arg.annotation, arg), _name_of(arg.annotation))
             for arg in args.args

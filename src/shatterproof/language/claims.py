@@ -98,7 +98,7 @@ class Texts:
 
     def guess(self, settled: Collection[str]) -> Guess:
         """The first guess at the sorts of the free names that are not `settled`."""
-        # The parameters of a abbreviation are bound, as the variables of a loop are.
+        # The parameters of an abbreviation are bound, as the variables of a loop are.
         abbreviations = [
             ast.ListComp(tree, [trees.loop(parameters, ast.List([], ast.Load()))])
             if (parameters := self.names.abbreviations[name].parameters)

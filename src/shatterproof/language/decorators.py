@@ -72,7 +72,9 @@ def _statement(id: str, expected: str, finding: str, proof: str, **notes: Any) -
         declared = {v.name for v in body.variables()}
         for option, names in notes.items():
             if isinstance(names, Mapping) and (stray := names.keys() - declared):
-                raise InputError(f"{option} of {id} names {min(stray)}, which is not its variable")
+                raise InputError(
+                    f"{option} of {id} names {min(stray)}, which is not one of its variables"
+                )
         return Statement(
             id,
             body.clauses(expected),

@@ -32,7 +32,7 @@ Scope = Mapping[str, Term]  # variables, and names for terms
 T = TypeVar("T")
 
 MAX_DECIMAL_EXPONENT = 10_000
-FOLDS = tuple(name for name in build.FOLDS if name != "table")  # which is written {x: ... for ...}
+FOLDS = tuple(name for name in build.FOLDS if name != "table")  # a table is {x: ... for ...}
 _CALLED = {name: found[-1] for name, found in build.OPERATORS.items() if found[-1].usage}
 KEYWORDS = tuple(dict.fromkeys([*FOLDS, *_CALLED]))
 
@@ -99,7 +99,7 @@ class Parser:
         self.source, self.namespace = source, namespace
         self.undeclared = undeclared  # the end of the error message for such a name
         self.progress = 0  # the number of parts that have been read
-        self.current: ast.expr | None = None  # the part that failed, if other sorts may fit it
+        self.current: ast.expr | None = None  # the part that failed, if other sorts might fix it
 
     def at(self, node: ast.expr, parts: Sequence[ast.expr], make: Callable[[], T]) -> T:
         """Build a term. A sort error is reported at the argument that caused it, if any."""

@@ -28,7 +28,7 @@ _PYTHON_CALL_STEPS = 30
 
 
 class Quantity(Definition, Generic[R]):
-    """A definition that Python can call. That runs its fast path or interprets its body."""
+    """A definition that Python can call. A call runs its fast path or interprets its body."""
 
     def __init__(self, function: Callable[..., R], *, primitive: bool, **options: Any) -> None:
         # The source is read on first use, which keeps `import shatterproof` quick.

@@ -216,7 +216,7 @@ def negated(x: Formula) -> Formula:
 
 
 def related(left: Formula, relation: str, right: Formula) -> Formula:
-    """`relation` is the language's spelling of it, or any symbol."""
+    """Join two formulas by a relation, which is spelt as in the language or is any symbol."""
     symbol = infix(_RELATIONS.get(relation, relation))
     if len(left.text + right.text) > WIDE // 2:
         symbol = row(BREAK, symbol) if len(left.text) > 3 else row(symbol, BREAK)

@@ -30,7 +30,7 @@ _MOST_MEMBERS = 24
 
 
 def value(x: Any) -> Formula:
-    """A value. A long fraction or an irrational is shown as ≈ a decimal."""
+    """Typeset a value. A long fraction or an irrational is shown as ≈ a decimal."""
     match x:
         case bool():
             return word(str(x).lower())

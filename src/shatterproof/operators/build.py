@@ -1,4 +1,4 @@
-"""The only way in which well-sorted terms are put together."""
+"""Build well-sorted terms. Each function checks the sorts of the parts that it is given."""
 
 from collections.abc import Sequence
 from importlib import import_module
@@ -98,7 +98,7 @@ def call(definition: Definition, args: Sequence[Term]) -> Term:
 
 
 def rebuilt(term: Term, parts: Sequence[Term]) -> Term:
-    """The term with other written parts, and its sort worked out again, since m - 1 is no Nat."""
+    """Return the term with new parts. Its sort is worked out again, since m - 1 is not a Nat."""
     if isinstance(term, Fold):
         loops = zip(term.binders, parts[1::2], parts[2::2], strict=True)
         return fold(term.kind, parts[0], [Binder(b.variables, *rest) for b, *rest in loops])

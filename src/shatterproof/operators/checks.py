@@ -1,4 +1,4 @@
-"""Demands on the sorts of arguments, which many operators make."""
+"""Checks on the sorts of arguments that many operators share."""
 
 from shatterproof.core.operator import SortError, describe
 from shatterproof.core.terms import Term
@@ -27,7 +27,7 @@ def condition(term: Term, culprit: int | None = None) -> Term:
 
 
 def alike(a: Term, b: Term) -> tuple[Term, Term, Sort]:
-    """The two terms, one perhaps converted to the other's sort, and the sort that holds both."""
+    """Convert one term to the other's sort if need be, and return both with their common sort."""
     as_a, as_b = convert(b, a.sort.kind, [a]), convert(a, b.sort.kind, [b])
     for left, right in ((a, b), (a, as_a), (as_b, b)):
         if (sort := join(left.sort, right.sort)) is not None:

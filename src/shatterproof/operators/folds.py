@@ -38,8 +38,8 @@ from shatterproof.values.draws import Reliance
 from shatterproof.values.work import held
 
 
-def counted(body: Term) -> Term:
-    """A condition as 1 or 0."""
+def as_indicator(body: Term) -> Term:
+    """Turn a condition into 1 or 0, and leave a number as it is."""
     return IF.apply(body, constant(1), constant(0)) if body.sort == BOOL else body
 
 
@@ -76,7 +76,7 @@ def _of_its_members(term: Fold) -> bool:
 
 
 def _whole_source(term: Fold, setter: Setter) -> Formula | None:
-    """As max(A), where that says the same."""
+    """Typeset max(x for x in A) as max(A), if the two mean the same."""
     first = term.binders[0]
     is_plain = _of_its_members(term) and first.condition == TRUE
     if is_plain and not first.source.sort.is_weighted:
@@ -120,7 +120,7 @@ class Total(BigOperator):
     sign = "∑"
 
     def checked(self, body: Term) -> tuple[Term, Sort]:
-        return super().checked(counted(body))
+        return super().checked(as_indicator(body))
 
     def combine(self, term: Fold, rows: Weighted, total: Any) -> Any:
         return weighted_sum(rows)

@@ -44,7 +44,7 @@ class Logical(Builtin):
 
 class Connective(Logical):
     def settles(self, i: int) -> bool:
-        """The value of argument i that makes the later ones needless."""
+        """Return the value of argument i at which the later arguments are not evaluated."""
         return self.name == "or"
 
     def compile(self, term: App, interpreter: Interpreter) -> Code:

@@ -71,7 +71,7 @@ class FoldOperator(Builtin):
 
     @abstractmethod
     def checked(self, body: Term) -> tuple[Term, Sort]:
-        """The body, perhaps converted, and the sort of the whole."""
+        """Check the body's sort. Return the body, perhaps converted, and the sort of the fold."""
 
     def combine(self, term: Fold, rows: Weighted, total: Any) -> Any:
         """The exact value. `total` is the weight of the first collection."""
@@ -121,7 +121,7 @@ class FoldOperator(Builtin):
         return loops, interpreter.numeric(term.body, body) if term.sort.is_number else body
 
     def _listings(self, term: Fold) -> Iterator[Callable[[Any], Any]]:
-        """How each `for` lists its source: as coarsely as the rest of the fold allows."""
+        """Decide how each `for` lists its source, merging what the body cannot tell apart."""
         inner: Term = term
         for b in term.binders:
             guarded, seen = inner.children[1].children[0], Reliance.ORDER

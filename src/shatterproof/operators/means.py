@@ -21,7 +21,7 @@ from shatterproof.notation.formulas import (
 )
 from shatterproof.operators.arithmetic import MINUS, POWER, symbolic_quotient
 from shatterproof.operators.checks import condition, number
-from shatterproof.operators.folds import counted, symbolic_sum, weighted_sum
+from shatterproof.operators.folds import as_indicator, symbolic_sum, weighted_sum
 from shatterproof.operators.loops import FoldOperator, Row, Weighted, typeset_variables
 from shatterproof.smt import formulas as sym
 from shatterproof.sorts import REAL, Sort
@@ -35,7 +35,7 @@ class Mean(FoldOperator):
     is_mean = True
 
     def checked(self, body: Term) -> tuple[Term, Sort]:
-        number(body := counted(body))
+        number(body := as_indicator(body))
         return body, REAL
 
     def expansion(self, term: App) -> Term | None:
@@ -46,7 +46,7 @@ class Mean(FoldOperator):
 
     def combine(self, term: Fold, rows: Weighted, total: Any) -> Any:
         if not total:
-            raise Undefined("the mean over nothing, as over an empty sample")
+            raise Undefined("the mean over an empty set, list or sample has no value")
         return numbers.divide(weighted_sum(rows), total)
 
     def combine_symbolic(

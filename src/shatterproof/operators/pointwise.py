@@ -75,7 +75,7 @@ class Pointwise(Builtin):
         for i, arg in enumerate(args):
             sort = REAL if arg.sort.kind in _ON_POINTS else (arg.sort, *arg.sort.parts)[-1]
             if not (is_number(Var(sort, "")) or sort == NOTHING):
-                raise SortError(f"numbers are needed in here, but {describe(arg)}", i)
+                raise SortError(f"the entries must be numbers, but {describe(arg)}", i)
             entries.append(Var(number(Var(sort, "")), ""))
         term = self.scalar.apply(*entries)
         assert isinstance(term, App)
@@ -134,7 +134,7 @@ def _on_functions(f: Scalar, args: Sequence[Any]) -> Any:
     values = tuple(map(f, *rows))
     if all(type(y) in (int, Fraction) for y in values):
         return Function.of(domain, values)
-    # With unknowns about, an irrational value does no harm. Otherwise Function refuses it.
+    # Function refuses an irrational value, but a function with unknown values may have one.
     return SymFunction(domain, values) if any(map(is_symbolic, args)) else Function(values, domain)
 
 

@@ -89,7 +89,7 @@ def range_of(source: Term) -> Range | None:
 
 
 class Quantifier(AllOrAny):
-    """It has one `for`. Several are put one inside another."""
+    """`all` or `any` over a whole range. It has one `for`; several are nested."""
 
     is_special = True
 

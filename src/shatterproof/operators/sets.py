@@ -46,7 +46,10 @@ def aligned(A: Any, B: Any) -> tuple[Any, Any]:
 
 
 class SetOperation(Builtin):
-    """The intersection or the difference of two classes may be empty, and so is a plain set."""
+    """Union, intersection or difference.
+
+    The intersection or the difference of two classes may be empty, so its sort is a plain set.
+    """
 
     def __init__(self, name: str, sign: str, binding: Binding, combine: Any) -> None:
         super().__init__(name)

@@ -22,7 +22,7 @@ class LibraryEntry:
     kind: str  # "axiom" or "lemma"
     subject: str
     doc: str
-    axioms: tuple[str, ...]  # those under its proof
+    axioms: tuple[str, ...]  # the axioms that its proof depends on
 
     @property
     def clause(self) -> Clause:
@@ -96,7 +96,7 @@ def fault_in(name: str) -> str:
 
 
 def check_library(jobs: int = 0) -> Iterator[tuple[str, str]]:
-    """Each lemma's name with its fault, which is empty if its proof checks."""
+    """Yield each lemma's name with what is wrong with it, which is "" if its proof checks."""
     from shatterproof.workers import Pool  # here, because a browser has no processes
 
     names = [name for name in library.entries() if name not in library.AXIOMS]

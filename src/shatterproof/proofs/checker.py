@@ -158,8 +158,12 @@ def _sources(library: Library, allowed: Collection[str] | None, citing: frozense
 def _outcomes(
     statement: Statement, library: Library, citing: frozenset[str]
 ) -> Mapping[str, _Outcome]:
-    """`citing` are the statements whose proofs wait for this one, which may not cite them."""
-    texts: dict[Statement, str] = {}  # of the proofs that this one may come to depend on
+    """Check the statement's proof.
+
+    `citing` has the ids of the statements whose proofs are being checked and cite this one. To rule
+    out circular proofs, this one may not cite them.
+    """
+    texts: dict[Statement, str] = {}  # the texts of all the proofs that this one might cite
     waiting = [statement]
     while waiting:
         if (each := waiting.pop()) not in texts:
@@ -184,7 +188,7 @@ def _checked(
     library: tuple[tuple[str, Statement], ...],
     citing: frozenset[str],
 ) -> Mapping[str, _Outcome]:
-    """The outcomes for the first statement. They depend on nothing but the arguments."""
+    """Check the first statement's proof. The other texts are there only for the cache's key."""
     statement, text = texts[0]
     if statement.proof is None or statement.expected != HOLDS:
         return {}
@@ -267,7 +271,7 @@ class _File:
         self.reader, self.sources, self.transcript = reader, sources, transcript
         self.budget = ProofBudget() if transcript is None else ProofBudget(queries=0, searches=0)
         self.unread = unread
-        self.steps: list[Step] = []  # of the lemmas
+        self.steps: list[Step] = []  # the steps of the file's lemmas
         for line in lines:
             for part in line.parts:
                 if part.kind == "unread" and not unread.skip:
@@ -327,7 +331,7 @@ class _File:
         return lemma
 
     def repeats(self, header: Sequence[ScriptLine], goal: Clause) -> None:
-        """Refuse a header that says anything but what the goal says."""
+        """Raise ProofError unless the header only repeats the given goal."""
         conditions = iter(headers.conditions(header, scope_of(goal.variables), self.reader))
         for line in (line for line in header if line.kind not in ("let", "about", "whenever")):
             with at_line(line.number):
@@ -341,7 +345,7 @@ class _File:
             if not fits:
                 raise ProofError(
                     line.number,
-                    "the variables, hypotheses and goal are fixed; leave the header out",
+                    "this header differs from the statement to be proved; leave the header out",
                 )
 
     def prove(
@@ -373,7 +377,7 @@ class _File:
         argument = ClauseProof(checker, scope_for(clause.variables))
         theorem = argument.check(lines, header)
         lemma = self._learn(clause.name, theorem, lines, scope_for)
-        # Where several clauses share the lemmas, a bad one counts against those that rest on it.
+        # If there are several clauses, a bad lemma counts only against those that use it.
         gaps = theorem.gaps if theorem else frozenset()
         shared = [s for s in self.steps if s.status == PROVED or s.line in gaps or not clause.name]
         steps = [*self.unread.steps, *shared, *checker.steps]
@@ -391,7 +395,7 @@ class _File:
 
 
 def _with_verdict(report: ProofReport, theorem: Theorem | None, header: int) -> ProofReport:
-    """The status of the first bad step; `proved` needs the kernel's theorem, without gaps."""
+    """Take the verdict from the first bad step. `proved` also needs a theorem without gaps."""
     if bad := next((step for step in report.steps if step.status != PROVED), None):
         verdict = UNJUSTIFIED if bad.status == UNREAD else bad.status
         return replace(
@@ -399,7 +403,7 @@ def _with_verdict(report: ProofReport, theorem: Theorem | None, header: int) -> 
         )
     if theorem is None or theorem.gaps:
         line = min(theorem.gaps) if theorem else header
-        reason = "this clause rests on another one, which is not proved"
+        reason = "this clause uses another clause that is not proved; prove that one first"
         return replace(report, verdict=UNJUSTIFIED, line=line, reason=reason)
     return report
 

@@ -1,4 +1,7 @@
-"""Whether a statement has a formula of some shape. A letter in the shape stands for anything."""
+"""Find the statements that contain a formula of a given shape, for a search of the library.
+
+A letter in the shape stands for any subterm.
+"""
 
 import ast
 from collections.abc import Sequence
@@ -13,7 +16,7 @@ _FUNCTIONS = {*READER.names, *KEYWORDS, *BUILTINS}
 
 
 def shape_of(formula: str) -> ast.expr:
-    """The formula, in any notation, as a tree. `_` and `...` stand for any part."""
+    """Parse a formula in any notation. `_` and `...` stand for any part."""
     written = formula.replace("...", "_")
     try:
         return ast.parse(written.replace("^", "**"), mode="eval").body
@@ -22,9 +25,9 @@ def shape_of(formula: str) -> ast.expr:
 
 
 def match_score(shape: ast.expr, statement: ast.expr, *, loosely: bool) -> float:
-    """Above 0 if some part of the statement has the shape; the larger the part, the higher.
+    """Return 0 if no part of the statement has the shape, and more for a larger matching part.
 
-    With `loosely`, the statement's own letters stand for anything too.
+    With `loosely`, the statement's own letters stand for any subterm too.
     """
     parts = [node for node in ast.walk(statement) if isinstance(node, ast.expr)]
     compound = (part for part in parts if not _is_letter(part))

@@ -1,4 +1,4 @@
-"""Whether the lines of a proof say a claim, as opposed to leaving it to the checker to notice."""
+"""Decide whether a proof states its goal explicitly, in one line or as the two ends of a chain."""
 
 from collections.abc import Callable, Iterable
 
@@ -12,7 +12,7 @@ _E = call(exp, [ONE])
 
 
 def with_exp(term: Term) -> Term:
-    """A normal term with exp(x) for each e**x, so that the two spellings say the same."""
+    """Write exp(x) for each e**x in a normal term, so that the two spellings compare equal."""
     parts = tuple(map(with_exp, term.children))
     if isinstance(term, App) and term.op == "**" and parts[0] == _E:
         return call(exp, [parts[1]])
@@ -25,7 +25,8 @@ def stated(claim: Term, lines: Iterable[Term], equal: Callable[[Term, Term], boo
     `equal` tells whether two terms are the same up to rearrangement.
     """
     said = [part for line in lines for part in conjuncts(line)]
-    above: dict[str, list[tuple[Term, bool]]] = {}  # what a term is at most, and whether strictly
+    # For the key of each term: its upper bounds, each with whether the bound is strict.
+    above: dict[str, list[tuple[Term, bool]]] = {}
     terms: dict[str, Term] = {}
     for link in said:
         if isinstance(link, App) and is_scalar_comparison(link):

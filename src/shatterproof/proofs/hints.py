@@ -1,4 +1,4 @@
-"""What the names after `by` stand for."""
+"""Look up the facts, lemmas and definitions that a line names after `by`."""
 
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -27,7 +27,7 @@ from shatterproof.values.errors import InputError, ShatterproofError
 
 LIBRARY, CALCULUS = "library", "calculus"  # an assignment may allow these as a whole
 _INDUCTION = ("induction hypothesis", "inductive hypothesis", "ih")
-# Reasons that a reader may like to see, and that the checker finds by itself. So is any phrase.
+# These reasons help a reader, and the checker ignores them. It also ignores an unknown phrase.
 _REMARKS = {
     "algebra", "arithmetic", "assumption", "given", "hypothesis", "hypotheses", "definition",
     "linearity", "monotonicity", "markov", "cases", "above", "complement", "negation",
@@ -47,11 +47,11 @@ class CitationError(ShatterproofError):
 class Sources:
     """The results that a proof may cite."""
 
-    ids: Collection[str]  # of the theorems
-    proved: Callable[[str], Sequence[Lemma]]  # the clauses of one of them whose proofs check
+    ids: Collection[str]  # the ids of the theorems
+    proved: Callable[[str], Sequence[Lemma]]  # returns the proved clauses of a theorem
     allowed: Collection[str] | None = None
     library: Mapping[str, Lemma] = field(default_factory=dict)
-    lemmas: Mapping[str, Lemma | None] = field(default_factory=dict)  # of the file itself
+    lemmas: Mapping[str, Lemma | None] = field(default_factory=dict)  # the file's own
     induction: Citation | None = None
 
     def allows(self, name: str) -> bool:
@@ -85,7 +85,10 @@ class Sources:
         return [name for name in self.library if f"{name}-".startswith(f"{stem}-")]
 
     def citations(self, name: str, *, has_values: bool) -> list[Citation] | None:
-        """The theorems of this name; None if there is no such name."""
+        """Return the results that have this name, or None if nothing has it.
+
+        Raise CitationError if the name is known but may not be used.
+        """
         if name == "induction" and self.induction:
             return [self.induction]
         if name in self.lemmas:
@@ -110,7 +113,7 @@ class Sources:
 
 
 def context_of(hints: Sequence[str], state: State, sources: Sources, reader: Reader) -> StepContext:
-    """What a line with these hints may use."""
+    """Return the facts, lemmas and definitions that a line with these hints may use."""
     context = StepContext(state.given, state.known, has_calculus=sources.allows(CALCULUS))
     terms = {n: t for n, t in state.scope.items() if not isinstance(t, Abbreviation)}
     for hint in hints:
@@ -136,16 +139,14 @@ def context_of(hints: Sequence[str], state: State, sources: Sources, reader: Rea
             context = replace(context, citations=(*context.citations, *filled))
         elif not (definition or name in _REMARKS or name in state.scope or " " in name):
             known = [*state.names, *sources.lemmas, *sources.ids, *sources.library]
-            note = (
-                f"{name[:40]} is taken as a remark, as no fact, theorem or definition has that name"
-            )
+            note = f"{name[:40]} was ignored, because no fact, theorem or definition has that name"
             note += suggest(name, [*known, *reader.namespace])
             context = replace(context, unknown=(*context.unknown, note))
     return context
 
 
 def lemma_named(hint: str, state: State, sources: Sources) -> str:
-    """The lemma of the library that a word after `by` stands for, or the first of several."""
+    """Return the name of the library lemma that a hint means, or of the first of several."""
     name = hint.partition("(")[0].strip()
     if name in (*state.names, *sources.lemmas):
         return ""
@@ -158,7 +159,7 @@ def lemma_named(hint: str, state: State, sources: Sources) -> str:
 
 
 def _plain(phrase: str, sources: Sources) -> str:
-    """The name in "the induction hypothesis" or "Sauer's lemma"."""
+    """Reduce a phrase such as "the induction hypothesis" or "Sauer's lemma" to its name."""
     word = re.sub(r"^(the |definition of )+|('s)? (inequality|lemma)$", "", phrase.lower())
     if word in _INDUCTION:
         return "induction"
@@ -174,7 +175,7 @@ def _filled(
     state: State,
     reader: Reader,
 ) -> list[Citation]:
-    """The citations that can take the values that the line gives, with those values."""
+    """Return the citations that accept the values which the line gives, with those values."""
     found, errors = [], []
     for citation in citations:
         try:
@@ -190,7 +191,7 @@ def _filled(
 def _chosen(values: Sequence[str], clause: Clause, state: State, reader: Reader) -> dict[str, Term]:
     """Read ["H0", "m=k + 1"]: values in the order of declaration, or by name."""
     sorts, chosen = {v.name: v.sort for v in clause.variables}, dict[str, Term]()
-    known: dict[Sort, Sort] = {}  # what the values that came first say of the sort variables
+    known: dict[Sort, Sort] = {}  # the sort that the earlier values give each sort variable
     for i, value in enumerate(values):
         if named := re.fullmatch(r"(\w+) ?=(?!=)(.*)", value):
             name, value = named.groups()

@@ -1,4 +1,4 @@
-"""Ask the engines about a line that did not follow, and about the hypotheses."""
+"""Search for a counterexample to a line, or for values that meet the hypotheses."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -26,7 +26,7 @@ class SearchResult:
     witness: Witness | None = None
     undefined: str = ""  # where the claim has no value, and why
     clock: bool = False
-    variables: tuple[Variable, ...] = ()  # to which the witness gives values
+    variables: tuple[Variable, ...] = ()  # the variables of the witness
 
 
 def counterexample(clause: Clause, premises: Sequence[Term], claim: Term) -> SearchResult:
@@ -46,7 +46,7 @@ def _step(clause: Clause, premises: Sequence[Term], claim: Term) -> Clause:
 
 
 def example(clause: Clause) -> SearchResult:
-    """As its witness, values that meet the clause's premises."""
+    """Search for values that meet the clause's premises. They are the result's `witness`."""
     return _search(Clause.of(clause.variables, clause.premises or [TRUE], FALSE), smallest=False)
 
 
@@ -57,7 +57,7 @@ def is_true(clause: Clause) -> bool:
     return False
 
 
-@lru_cache(maxsize=256)  # a whole class asks about the same goal
+@lru_cache(maxsize=256)  # every student's proof asks about the same goal
 def _search(clause: Clause, *, smallest: bool, briefly: bool = False) -> SearchResult:
     if any(isinstance(v.range, Generic) for v in clause.variables):
         return SearchResult()

@@ -30,7 +30,7 @@ class Step:
     status: str  # "proved", "refuted", "unjustified" or "unread"
     reason: str = ""
     witness: Witness | None = None
-    variables: tuple[Variable, ...] = ()  # to which the witness gives values
+    variables: tuple[Variable, ...] = ()  # the variables of the witness
     plain: str = ""  # what it was read as, if it is not in the plain notation
     cause: StepCause | None = None
 
@@ -48,13 +48,13 @@ class Transcribed:
 @dataclass(frozen=True)
 class ProofReport:
     verdict: str  # "proved", "refuted", "unjustified" or "vacuous"
-    line: int | None = None  # of the first bad step
+    line: int | None = None  # the line of the first bad step
     reason: str = ""
     witness: Witness | None = None
     assumes: tuple[str, ...] = ()  # always empty: a proof can cite only what is proved
     steps: tuple[Step, ...] = ()
-    reached: tuple[bool, ...] = ()  # for each milestone
-    axioms: tuple[str, ...] = ()  # those that its steps were given, however deep
+    reached: tuple[bool, ...] = ()  # whether each milestone was reached
+    axioms: tuple[str, ...] = ()  # those under the facts that the solver was given
     remarks: int = 0  # the number of sentences that were passed over
-    goal: Clause | None = None  # if it was worked out from a document's sentences
-    clock: bool = False  # a clock stopped some of the work, so another run may differ
+    goal: Clause | None = None  # the goal, if it was read from a document's sentences
+    clock: bool = False  # a time limit stopped some of the work, so another run may differ

@@ -11,7 +11,7 @@ from shatterproof.proofs.reading.expressions import Loop
 from shatterproof.proofs.trusted import kernel
 from shatterproof.proofs.trusted.kernel import Fact
 
-PREVIOUS = "<previous>"  # in the step of an induction, the number before the variable
+PREVIOUS = "<previous>"  # in the step of an induction on n, the variable that stands for n - 1
 
 
 @dataclass
@@ -20,12 +20,13 @@ class State:
 
     scope: Scope
     given: tuple[Fact, ...] = ()  # the hypotheses, and the conditions of the enclosing blocks
-    known: tuple[Fact, ...] = ()  # what the lines have said
+    known: tuple[Fact, ...] = ()  # what the earlier lines state
     names: Mapping[str, Fact] = field(default_factory=dict)
-    defined: frozenset[str] = frozenset()  # the obligations that have been met
+    defined: frozenset[str] = frozenset()  # the keys of the definedness conditions proved so far
     around: tuple[Loop | Term, ...] = ()  # the variables and conditions of the enclosing blocks
-    taken: tuple[tuple[Var, Fact], ...] = ()  # in this block: each name, and why there is one
-    last: Fact | None = None
+    # Each variable that `take` has introduced in this block, with the fact that it exists.
+    taken: tuple[tuple[Var, Fact], ...] = ()
+    last: Fact | None = None  # the latest fact of this block
 
     def inside(self, around: Loop | Term, *conditions: Term) -> State:
         given = (*self.given, *map(kernel.assume, conditions))
@@ -40,7 +41,7 @@ class State:
             self.names = {**self.names, name: fact}
 
     def leave(self, fact: Fact) -> Fact:
-        """The fact, freed of the members that were taken in this block."""
+        """Eliminate from the fact the variables that `take` introduced in this block."""
         for x, exists in reversed(self.taken):
             fact = kernel.choose(x, exists, fact)
         return fact

@@ -40,11 +40,11 @@ from shatterproof.values.wording import shorten
 # Signs of blackboard notation or LaTeX: a command, bars, a factorial, or a product without a star.
 _NOTATION = re.compile(r"[\\!√](?!=)|(?<![\w)] )(?<![\w)])\||\b\d+(?:[^\W\d]|\()|\)[\w(]")
 _QUERIES_FOR_A_MESSAGE = 120
-_SPENT = "the work allowed for one proof is used up; mend the lines above, or add hints with `by`"
+_SPENT = "the work allowed for one proof is used up; fix the lines above, or give reasons with `by`"
 
 
 class UnreadLines:
-    """What becomes of the lines that cannot be read: an error, or each a step of its own."""
+    """Handles a line that cannot be read: with `skip` it is an unread step, or else an error."""
 
     def __init__(self, *, skip: bool) -> None:
         self.skip = skip
@@ -65,7 +65,11 @@ class UnreadLines:
 
 
 class StepChecker:
-    """Judges the lines of one clause's proof. A bad line still gives a fact, which has a gap."""
+    """Checks the lines of one clause's proof.
+
+    A failed line still gives a fact, so that later lines can be checked. That fact is marked with a
+    gap, and so is everything that is derived from it.
+    """
 
     def __init__(
         self,
@@ -80,12 +84,13 @@ class StepChecker:
         self.transcript = transcript  # if there is one, steps are written down and not checked
         self.clause, self.reader, self.sources, self.budget = clause, reader, sources, budget
         self.steps: list[Step] = []
-        self.measure: Term | None = None  # of the induction, if there is one
+        self.measure: Term | None = None  # what the induction is on, if there is one
 
     def prover(self) -> Prover:
         return Prover(self.budget, self.sources.automatic_lemmas)
 
     def step(self, line: ScriptLine, claim: Term, state: State) -> Fact:
+        """Check one line, record its status, and return its claim as a fact."""
         try:
             key_of(normal(claim))
             obligations(normal(claim))
@@ -132,19 +137,19 @@ class StepChecker:
         return fact
 
     def _plain(self, line: ScriptLine, claim: Term) -> str:
-        """The claim in the plain notation, if the line has any other."""
+        """Return the claim in the plain notation, or "" if the line is written in it already."""
         if line.kind not in ("claim", "link", "aside") or not _NOTATION.search(line.text):
             return ""
         return render(claim).replace(PREVIOUS, getattr(self.measure, "name", ""))
 
     def close_goal(self, line: ScriptLine, goal: Term, state: State) -> Fact:
-        """The goal, which the lines must have said: the checker does not finish a chain."""
+        """Derive the goal, which the lines must state. The checker does not finish a chain."""
         claim, said = normal(goal), [fact.claim for fact in state.known]
         if exact := [fact for fact in state.known if key_of(fact.claim) == key_of(claim)]:
             return min(exact, key=lambda fact: len(fact.gaps))
         compared = [part for part in conjuncts(claim) if is_scalar_comparison(part)]
         if not said:
-            reason = "there are no steps; write a chain, or `qed` if the goal is plain"
+            reason = "there are no steps; write a chain, or `qed` if the goal follows in one step"
         elif any(map(_is_a_contradiction, said)) or all(self.says(part, said) for part in compared):
             return self.step(line, goal, state)
         elif all(self.says(_weakened(part), said) for part in compared):
@@ -155,6 +160,8 @@ class StepChecker:
         return kernel.admit(goal, line.number)
 
     def says(self, claim: Term, lines: Sequence[Term]) -> bool:
+        """Whether the lines state the claim, up to rearranging its sides."""
+
         def equal(a: Term, b: Term) -> bool:
             same = operation("==", a, b)
             return a.free == b.free and bool(self.prover().follows(same, [], NONLINEAR))
@@ -162,7 +169,7 @@ class StepChecker:
         return stated(with_exp(claim), map(with_exp, lines), equal)
 
     def reaches(self, milestone: Term, state: State) -> bool:
-        """Whether accepted lines say the milestone, or make it plain where it was not before."""
+        """Whether the proved lines state the milestone, or imply it when the hypotheses do not."""
         own, given = ([f for f in facts if not f.gaps] for facts in (state.known, state.given))
         try:
             claim = with_exp(normal(milestone))
@@ -182,7 +189,7 @@ class StepChecker:
     def prove(
         self, claim: Term, context: StepContext, is_false: Callable[[], bool] = lambda: False
     ) -> Fact | None:
-        """Without the lines that rest on a bad one, if that is possible."""
+        """Prove the claim, preferring facts that depend on no failed step."""
         sound, prover = tuple(fact for fact in context.known if not fact.gaps), self.prover()
 
         def search(known: tuple[Fact, ...], *, thorough: bool) -> Fact | None:
@@ -190,11 +197,11 @@ class StepChecker:
 
         if fact := search(sound, thorough=False):
             return fact
-        if is_false():  # then only a false line above can lead to it
+        if is_false():  # a false claim can follow only from a false line above it
             has_gaps = any(fact.gaps for fact in (*context.given, *context.known))
             return search(context.known, thorough=True) if has_gaps else None
-        # Earlier lines can distract the solver. So that a true line does not make a later one fail,
-        # the last tries have only the few lines that share most with the claim, and then none.
+        # Irrelevant lines can make the solver fail, yet adding a true line should not break a later
+        # one. So the last tries use only the lines most like the claim, and then no lines at all.
         closest = _closest(claim, context.known)[:3]
         tries = dict.fromkeys([sound, context.known, closest, *((f,) for f in closest), ()])
         found = (
@@ -203,17 +210,20 @@ class StepChecker:
         return next(filter(None, found), None)
 
     def _is_plainly_false(self, claim: Term, state: State) -> bool:
-        """A look at the smallest cases spares a false line the long search for a proof."""
+        """Search briefly for a counterexample, to avoid a long search for an impossible proof."""
         if not self.budget.searches:
             return False
         return refutation.fails_at_once(self.clause, *self._closed(claim, state))
 
     def combine(self, claim: Term, facts: Sequence[Fact], line: ScriptLine) -> Fact:
-        """A consequence of the layout, such as the two ends of a chain. It is not a step."""
+        """Derive what the layout implies, such as the relation between the ends of a chain.
+
+        This is recorded as a step only if it fails.
+        """
         found = self.prover().follows(claim, facts, LINEAR, MODELS)
         found = found or self.prove(claim, StepContext(tuple(facts)))
         if found is None and not any(fact.gaps for fact in facts):
-            reason = f"the lines do not add up to {shown(claim)}"
+            reason = f"the steps together do not imply {shown(claim)}; add the missing step"
             self.record(line, UNJUSTIFIED, reason if self.budget.queries else _SPENT)
         return found or kernel.admit(claim, line.number)
 
@@ -222,12 +232,12 @@ class StepChecker:
             self.record(line, UNJUSTIFIED, reason)
 
     def _undefined(self, claim: Term, context: StepContext, state: State) -> str:
-        """Why the claim is not known to have a value, if it is not."""
+        """Return why the claim may have no value, or "" if it is shown to have one."""
         due = [
             each for each in obligations(normal(claim)) if key_of(each.claim) not in state.defined
         ]
-        if hopeless := next((each for each in due if each.claim == FALSE), None):
-            return f"proofs cannot tell when {shown(hopeless.culprit)} has a finite value"
+        if unsupported := next((each for each in due if each.claim == FALSE), None):
+            return f"proofs cannot tell when {shown(unsupported.culprit)} has a finite value"
         context = StepContext(context.given, (*context.known, *context.named))
         if due and not self.prove(conjunction([each.claim for each in due]), context):
             for each in due:
@@ -277,7 +287,7 @@ class StepChecker:
         )
 
     def _closed(self, claim: Term, state: State) -> tuple[list[Term], Term]:
-        """Premises and a claim in the clause's variables alone, for a line inside blocks."""
+        """Restate a line inside blocks as premises and a claim in the clause's variables alone."""
         for around in reversed(state.around):
             if isinstance(around, Loop):
                 binder = Binder((around.x,), around.source, around.condition)
@@ -303,7 +313,7 @@ class StepChecker:
 
 
 def _closest(claim: Term, facts: Sequence[Fact]) -> tuple[Fact, ...]:
-    """The facts that share a compound term with the claim; those that share most come first."""
+    """Return the facts that share a compound term with the claim, those sharing most first."""
     own = {key_of(term) for term in open_subterms(normal(claim)) if term.children}
 
     def shared(fact: Fact) -> int:

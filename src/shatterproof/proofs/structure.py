@@ -47,7 +47,7 @@ from shatterproof.proofs.trusted.schemas import instance
 from shatterproof.sorts import NAT
 from shatterproof.values.errors import InputError
 
-_RELATIONS = ("<", ">", "<=", ">=", "==")  # the first that a chain has is its own
+_RELATIONS = ("<", ">", "<=", ">=", "==")  # the first of these in a chain relates its two ends
 _MISPLACED = {
     "qed": "`qed` stands for the goal, and belongs outside `for` and `suppose` blocks",
     "induction": "a proof has one induction, outside all blocks; put another in a lemma",
@@ -69,7 +69,7 @@ class ClauseProof:
         self.state = State(scope)
 
     def check(self, lines: Sequence[ScriptLine], header: int) -> Theorem | None:
-        """The theorem, with a gap for each bad line that it rests on."""
+        """Check the lines. Return the theorem, with a gap for each failed line that it uses."""
         state, checker, goal = self.state, self.checker, self.clause.conclusion
         try:
             state.given = tuple(map(kernel.assume, kernel.hypotheses(self.clause)))
@@ -89,7 +89,7 @@ class ClauseProof:
         return kernel.conclude(self.clause, shown, checker.measure)
 
     def _defined(self, obligation: Term, closing: ScriptLine) -> Fact:
-        """Lines meet their own obligations, but the kernel wants to see the goal's."""
+        """Prove one of the conditions for the goal to have a value, as the kernel requires."""
         state, checker = self.state, self.checker
         if fact := checker.prove(obligation, StepContext(state.given, state.known)):
             return fact
@@ -105,7 +105,9 @@ class ClauseProof:
                 except (UnsupportedTerm, RuleError) as error:
                     self.checker.record(group[0], UNJUSTIFIED, str(error))
                 except RecursionError:
-                    raise InputError("written out, this line is nested too deeply") from None
+                    raise InputError(
+                        "this line is nested too deeply; split it into smaller steps"
+                    ) from None
 
     def _group(self, group: list[ScriptLine], state: State, goal: Term | None) -> None:
         line, checker = group[0], self.checker
@@ -144,10 +146,12 @@ class ClauseProof:
             case "base" if state is self.state and len(group) == 2:
                 self._base_and_step(group[0], group[1])
             case kind:
-                raise InputError(_MISPLACED.get(kind, f"`{kind}` is for the file of a theorem"))
+                raise InputError(
+                    _MISPLACED.get(kind, f"`{kind}` belongs only in the proof file of a @theorem")
+                )
 
     def _aside(self, line: ScriptLine, state: State) -> None:
-        """A relation inside a remark. It becomes a step only if it follows."""
+        """Try a relation that stands inside a remark. It becomes a step only if it follows."""
         with suppress(InputError, UnsupportedTerm, CitationError):
             claim = self.reader.condition(line.text, state.scope)
             if fact := self.checker.step_if_it_follows(line, claim, state):
@@ -172,7 +176,8 @@ class ClauseProof:
             state.write(facts[-1])
         elif first:
             self.checker.transcribe(line, first, state)
-        relations = []  # since the last term that was read; the next step spans them all
+        # The relations since the last readable term. The next step covers all of them at once.
+        relations = []
         for link in line.links:
             relations.append(link.relation)
             new: list[App] = []
@@ -187,7 +192,7 @@ class ClauseProof:
             if not new:
                 continue
             if {"<", ">"} <= {each.op[0] for each in (*links, *new)}:
-                reason = "the chain changes direction here, so it says nothing of its two ends"
+                reason = "the chain changes direction here, so it does not compare its two ends"
                 self.checker.record(link, UNJUSTIFIED, reason)
                 links, facts = new, [kernel.admit(conjunction([*new]), link.number)]
             else:
@@ -206,7 +211,7 @@ class ClauseProof:
         some = fold("any", loop.condition, [Binder((loop.x,), loop.source)])
         exists = self.checker.step(line, some, state)
         state.scope, state.around = loop.scope, (*state.around, loop)
-        if isinstance(exists.claim, Fold):  # else the line was beyond the kernel
+        if isinstance(exists.claim, Fold):  # otherwise the kernel could not express the line
             chosen = kernel.assume(kernel.witness(loop.x, exists.claim)[1])
             state.given, state.taken = (*state.given, chosen), (*state.taken, (loop.x, exists))
             state.name(chosen, line.name)
@@ -230,7 +235,7 @@ class ClauseProof:
         return kernel.discharge(condition, self._block(line, inner, goal))
 
     def _block(self, line: ScriptLine, inner: State, goal: Term | None) -> Fact:
-        """The last thing that a block says."""
+        """Check the lines of a block, and return the fact that its last line states."""
         self._lines(line.block, inner, goal)
         if inner.last is None:
             steps = (*self.checker.steps, *self.checker.unread.steps)
@@ -239,13 +244,13 @@ class ClauseProof:
             raise ProofError(line.number, "this block proves nothing; indent its lines")
         if local := [x.name for x, _ in inner.taken if x.name in inner.last.claim.free]:
             reason = (
-                f"{local[0]} was taken in this block, so the block cannot end with a line on it"
+                f"{local[0]} is local to this block, so the block's last line may not mention it"
             )
             raise ProofError(line.last, reason)
         return inner.leave(inner.last)
 
     def _cases(self, cases: list[ScriptLine], state: State, goal: Term | None) -> None:
-        """Whatever every case ends with holds outright, if the cases cover everything."""
+        """Check each case, and that together they cover everything. Derive what all end with."""
         covered: Term = FALSE
         facts = []
         for line in cases:
@@ -276,7 +281,10 @@ class ClauseProof:
         self.checker.sources = replace(self.checker.sources, induction=hypothesis)
 
     def _base_and_step(self, base: ScriptLine, step: ScriptLine) -> None:
-        """The cases n == start and n == previous + 1, in which n names start and previous."""
+        """Prove the goal for n == start, and for n == previous + 1 from the goal at previous.
+
+        In the proof's text, n means `start` in the base and `previous` in the step.
+        """
         state, checker, goal = self.state, self.checker, self.clause.conclusion
         if not (isinstance(n := checker.measure, Var) and n.sort == NAT):
             raise InputError(_MISPLACED["base"])
@@ -320,7 +328,7 @@ class ClauseProof:
 
 
 def _groups(lines: Sequence[ScriptLine]) -> Iterator[list[ScriptLine]]:
-    """Each line alone, except that cases go together, and so do a base and its step."""
+    """Yield the lines one by one, but consecutive cases together, and a base with its step."""
     group: list[ScriptLine] = []
     for line in lines:
         pair = (group[-1].kind, line.kind) if group else ()
@@ -350,7 +358,7 @@ def _continued(left: Term, relation: str, right: Term) -> list[App]:
     first = operation(relation, left, further[0].args[0] if further else right)
     if new := [*_links(first), *further]:
         return new
-    raise InputError("a chain compares numbers or sets")
+    raise InputError("each side of a chain must be a number or a set")
 
 
 def _links(term: Term) -> list[App]:

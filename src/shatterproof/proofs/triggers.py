@@ -1,11 +1,11 @@
-"""The lines of a lemma that tell the search when to think of it."""
+"""Triggers: the lines of a lemma that tell the search when to use it without being asked."""
 
 from dataclasses import dataclass
 
 from shatterproof.core.terms import Term
 
-# A step that has a term after `about` is tried with the lemma, and its hypotheses become subgoals.
-# For each term after `whenever`, the solver is simply told the lemma.
+# If a step contains a term that matches `about`, the lemma is applied and its hypotheses become
+# subgoals. If a term matches `whenever`, that instance of the lemma is just given to the solver.
 ABOUT, WHENEVER = "about", "whenever"
 # The words that may follow the terms of a `whenever` line, after a semicolon.
 TAGS = {

@@ -35,13 +35,13 @@ def _depth(dice: Dice, n: int) -> int:
 
 
 def _small_sets(dice: Dice, n: int) -> Masks:
-    """Maximum: it attains Sauer's bound."""
+    """All sets of at most d points. This class attains Sauer's bound."""
     d = _depth(dice, n)
     return {h for h in _cube(dice, n) if h.bit_count() <= d}
 
 
 def _few_changes(dice: Dice, n: int) -> Masks:
-    """Maximum too: at most d changes of label along the line. d = 2k gives k intervals."""
+    """The sets whose label changes at most d times along the line; d = 2k gives k intervals."""
     full = (1 << n) - 1
     d = _depth(dice, n)
     return {h for h in _cube(dice, n) if ((h ^ h << 1) & full).bit_count() <= d}
@@ -61,7 +61,7 @@ def _layer(dice: Dice, n: int) -> Masks:
 
 
 def _subspace(dice: Dice, n: int) -> Masks:
-    """Closed under symmetric difference, like the parities."""
+    """A class that is closed under symmetric difference, as the parities are."""
     H = {0}
     for _ in range(dice.between(1, min(n, 5))):
         v = dice.below(1 << n)
@@ -87,7 +87,7 @@ def _down_closed(dice: Dice, n: int) -> Masks:
 
 
 def _tree(dice: Dice, n: int) -> Masks:
-    """The paths from the root of a tree: every maximum class of VC dimension 1."""
+    """The paths from the root of a tree. This class attains Sauer's bound at VC dimension 1."""
     paths = [0]
     for x in range(n):
         paths.append(dice.pick(paths) | 1 << x)
@@ -130,7 +130,7 @@ def masks(dice: Dice, n: int, *, combine: bool = True) -> Masks:
 
 
 def varied(dice: Dice, n: int, H: Masks) -> Masks:
-    """A class that is close to H, or its mirror image."""
+    """Return a variant of H: with members added or removed, labels flipped or points permuted."""
     full = (1 << n) - 1
     match dice.below(7):
         case 0:

@@ -1,4 +1,4 @@
-"""The one source of choices that every shape is built from."""
+"""The source of the random choices from which test values are built."""
 
 from collections.abc import Callable, Iterable, Sequence
 from random import Random
@@ -14,10 +14,13 @@ _SIDES = 100
 
 
 class Dice:
-    """Choices in which 0 is always the simplest, so that shrinking them shrinks the value."""
+    """A source of random whole numbers, which Hypothesis or a seeded generator supplies.
+
+    A roll of 0 always gives the simplest value, so shrinking the rolls shrinks the value.
+    """
 
     def __init__(self, roll: Callable[[int], int]) -> None:
-        self._roll = roll  # a number below its argument
+        self._roll = roll  # returns a number from 0 up to one less than its argument
 
     @classmethod
     def seeded(cls, seed: int) -> "Dice":
@@ -40,14 +43,14 @@ class Dice:
         return self.below(k) == k - 1
 
     def noise(self) -> Random:
-        """For values too large to roll part by part."""
+        """Return a seeded generator, for a value that is too large to build from single rolls."""
         return Random(self.below(_SIDES**2))
 
 
 class DrawContext:
     """The dice and the domain of one case, and the values that have been drawn for it so far.
 
-    Values are drawn so that they bear on each other. Independent draws would rarely meet a premise
+    Later values often reuse earlier ones, because independent draws would rarely meet a premise
     such as `h in H`, `A <= B` or `len(S) == len(T)`.
     """
 
@@ -55,10 +58,10 @@ class DrawContext:
         self.dice, self.domain, self.earlier = dice, domain, list(earlier)
 
     def earlier_value(self, kind: type) -> Any:
-        """Half of the time, an earlier value of this kind, and otherwise None."""
+        """Return an earlier value of this type half of the time, and otherwise None."""
         found = [value for value in self.earlier if isinstance(value, kind)]
         return self.dice.pick(found) if found and self.dice.one_in(2) else None
 
     def for_parts(self) -> "DrawContext":
-        """A context for the parts of a value, which the later variables should not imitate."""
+        """Return a copy for drawing a value's parts, so that later variables do not reuse them."""
         return DrawContext(self.dice, self.domain, self.earlier)

@@ -16,11 +16,11 @@ _JUST_ABOVE = Fraction(65, 64)
 
 @dataclass(frozen=True)
 class Size:
-    """What a shape is built for."""
+    """The sizes at which a shape is built."""
 
     domain: Domain
     length: int  # of lists and samples
-    level: Fraction  # a small number of the claim, such as eps, that masses are put beside
+    level: Fraction  # a small number of the claim, such as eps; some masses are chosen near it
 
 
 Shape = Callable[[Size], Any]
@@ -74,7 +74,7 @@ def _light_points(n: int, mass: Fraction) -> list[int]:
 WEIGHTS: Sequence[Callable[[int, Fraction], list[int]]] = (
     lambda n, level: [1] * n,
     lambda n, level: [max(n - 1, 1)] + [1] * (n - 1),  # one heavy point
-    lambda n, level: _light_points(n, level * _JUST_ABOVE),  # each point just matters
+    lambda n, level: _light_points(n, level * _JUST_ABOVE),  # each mass is just above the level
     lambda n, level: _light_points(n, min(4 * level, Fraction(1, 2)) / max(n - 1, 1)),
     lambda n, level: [3 if 2 * i < n else 1 for i in range(n)],
     lambda n, level: [1] + [0] * (n - 1),

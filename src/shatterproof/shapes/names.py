@@ -9,13 +9,13 @@ from shatterproof.shapes.extremes import CLASSES
 from shatterproof.values.spelling import Listing, spell
 from shatterproof.values.structures import Class, Dist, Function, Functions, Sample
 
-_LEAST_NAMED = 5  # points; on fewer the literal says more
+_LEAST_NAMED = 5  # on fewer points than this, the literal is easier to read
 _LONGEST_LISTED = 10
 _MOST_RUNS = 3
 
 
 def by_name(value: Any, *, exact: bool = False) -> str:
-    """Like `spell`, and the parser reads it back."""
+    """Write a value as a short expression if it has one, and otherwise as its literal."""
     return name_of(value) or spell(value, exact=exact)
 
 

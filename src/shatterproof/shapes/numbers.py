@@ -1,4 +1,4 @@
-"""Numbers, masses and function values worth testing: ties, their near sides, and extremes."""
+"""Numbers, masses and function values worth testing: ties, near ties and extremes."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -11,12 +11,12 @@ _HAIRS = [Fraction(q) for q in ("0", "1/1000", "-1/1000", "1/100")]
 
 
 def natural(dice: Dice, largest: int) -> int:
-    """Mostly small, so that m = 0 and m < d are common; sometimes in the tens."""
+    """Draw a natural number. Most are small, so that m = 0 and m < d are common."""
     return dice.between(0, min(largest, dice.pick((2, 4, 8, 12, largest))))
 
 
 def unit(dice: Dice) -> Fraction:
-    """Strictly between 0 and 1."""
+    """Draw a number strictly between 0 and 1."""
     match dice.below(6):
         case 2:
             return dice.pick(_USUAL)
@@ -26,7 +26,7 @@ def unit(dice: Dice) -> Fraction:
             return 1 - dice.pick(_USUAL)
     denominator = dice.between(2, 12)
     q = Fraction(dice.between(1, denominator - 1), denominator)
-    return q - Fraction(1, 1000) if dice.one_in(4) else q  # a worst case sits just off a tie
+    return q - Fraction(1, 1000) if dice.one_in(4) else q  # worst cases are often near ties
 
 
 def probability(dice: Dice) -> Fraction:
@@ -41,7 +41,7 @@ def real(dice: Dice) -> Fraction:
 
 
 def weights(dice: Dice, n: int, near: Sequence[Fraction] = ()) -> list[int]:
-    """Whole weights for n points. `near` are levels, such as eps, to put masses at and beside."""
+    """Draw whole weights for n points. Some masses are at or close to a number in `near`."""
     match dice.below(7):
         case 0:
             return [1] * n

@@ -1,8 +1,8 @@
-"""What every sort and every range tells the rest of shatterproof.
+"""The base classes of sorts and ranges, with the methods that the other layers call.
 
-A sort is the type of a term. A range is what a variable is declared over: `Unit` and `Real` are
-two ranges of one sort. A file of this package declares a sort with its ranges, and nothing else
-needs to change for claims to use them.
+A sort is the type of a term. A range is what a variable is declared over: `Unit` and `Real` are two
+ranges of one sort. A file of this package declares a sort with its ranges, and nothing else needs
+to change for claims to use them.
 """
 
 from __future__ import annotations
@@ -69,7 +69,7 @@ class Sort:
 
     @property
     def member(self) -> Sort | None:
-        """The sort of `x` in `for x in ...`, or None if it is no collection."""
+        """The sort of `x` in `for x in ...`, or None if the values are not collections."""
         return None
 
     @property
@@ -81,7 +81,7 @@ class Sort:
         return f.at(x)
 
     def symbolic_at(self, require: Require, f: Any, x: Any) -> Any:
-        """f(x) where one of them has unknown parts."""
+        """Return f(x) when f or x has unknown parts."""
         raise Unsupported(f"a {self.kind} applied to an unknown")
 
     def record(self, value: Any, domain: Domain | None) -> Any:
@@ -114,7 +114,7 @@ class Literal(ABC):
         return self.value_type(*args)
 
     def convert(self, content: Any, nearby: Domain | None = None) -> Any:
-        """A bare list or set as a value of this sort, on the domain nearby if it fits there."""
+        """Convert a bare list or set to this sort, on the domain `nearby` if it fits there."""
         return self.build(content)
 
     def symbolic(self, require: Require, content: Any, points: Any, *, is_bare: bool) -> Any:
@@ -136,7 +136,7 @@ class Range(ABC):
 
     @property
     def least_size(self) -> int | None:
-        """None if the values have no size, so that a domain alone bounds them."""
+        """The size of the smallest value, or None if a domain alone bounds the values."""
         return None
 
     @property
@@ -169,7 +169,10 @@ class Range(ABC):
         return True
 
     def condition(self, v: str) -> str | None:
-        """`contains` in the language, for proofs, where X is the domain. None if it cannot be."""
+        """Return the condition that v is in the range, as text for proofs, or else None.
+
+        In that text, X is the domain.
+        """
         return None
 
     def restricted(self, interval: Interval) -> Range:
@@ -180,7 +183,7 @@ class Range(ABC):
 
     @abstractmethod
     def values(self, domain: Domain, level: int) -> list[Any]:
-        """A lower level's values come first, so what a level adds is the tail of its list."""
+        """List the values up to this level. Those of a lower level come first."""
 
     def levels(self, largest: int) -> tuple[int, int]:
         """For a range with sizes: the first level to try and the last, given the effort's limit."""
@@ -191,12 +194,12 @@ class Range(ABC):
         return len(value)
 
     def bound(self, v: str, level: int | None) -> str:
-        """What a scope says about the variable v, or nothing if it covers every value."""
+        """Describe the level's limit on v, as in "m <= 12". Return "" if there is no limit."""
         return ""
 
     # Sampling.
 
-    drawing_order: ClassVar[int] = 2  # lower ones are drawn first, and the others can follow them
+    drawing_order: ClassVar[int] = 2  # lower ones are drawn first, so later ones can reuse them
 
     @abstractmethod
     def draw(self, context: DrawContext) -> Any: ...
@@ -209,7 +212,7 @@ class Range(ABC):
         return None
 
     def confined(self, dice: Dice, value: Any) -> Any:
-        """A drawn value, or another in its place if the range has been restricted."""
+        """Return the drawn value, or draw another if the range has been restricted."""
         return value
 
     # Scaling.
@@ -218,7 +221,7 @@ class Range(ABC):
 
     @property
     def extremes(self) -> Sequence[Shape]:
-        """Shapes to follow as the sizes grow, the most telling first. By default, drawn values."""
+        """Shapes to try at growing sizes, the most useful first. The default is drawn values."""
 
         def drawn(seed: int, size: Size) -> Any:
             n = len(size.domain)
@@ -233,7 +236,7 @@ class Range(ABC):
         return iter(())
 
     def without(self, value: Any, gone: int, domain: Domain) -> Any:
-        """The value once a point is removed and the later ones are renumbered, or None."""
+        """Return the value with point `gone` removed and later points renumbered, or None."""
         return None if self.has_points else value
 
     # z3.
@@ -285,6 +288,6 @@ class Variable:
         return f"{self.name}: {self.range}"
 
 
-NOTHING = Sort("Nothing")  # of the members of {}
-# Only a signature has these: any collection without weights, and anything that has a domain.
+NOTHING = Sort("Nothing")  # the sort of the members of {}
+# Only parameters have these sorts: any collection without weights, and any value with a domain.
 COLLECTION, STRUCTURE = Sort("Collection"), Sort("Structure")

@@ -14,7 +14,7 @@ from shatterproof.values.work import spend
 
 @dataclass(frozen=True)
 class Composite(Range):
-    """One level bounds the value and all its parts."""
+    """A range made of other ranges. The same level bounds a value and all its parts."""
 
     parts: tuple[Range, ...] = ()
 
@@ -41,7 +41,7 @@ def by_level(level: int, at_level: Callable[[int], Iterable[Any]]) -> list[Any]:
 
 
 def choices(options: Sequence[Sequence[Any]]) -> Iterable[tuple[Any, ...]]:
-    """Every way to pick one from each list, charged for before it is listed."""
+    """Return every way to pick one item from each list. The steps are charged in advance."""
     spend((4 + len(options)) * prod(map(len, options)), "listing the values of this sort")
     return product(*options)
 
@@ -51,7 +51,7 @@ def size_of(part: Range, values: Iterable[Any]) -> int:
 
 
 def bound_on(part: Range, v: str, level: int | None) -> str:
-    """What a scope says about a part, leaving out what only a grid bounds."""
+    """Describe the level's limit on a part's size. Return "" if the part has no size."""
     return "" if part.least_size is None else part.bound(v, level)
 
 

@@ -64,7 +64,7 @@ class DistSort(StructureSort):
 
     @property
     def has_domain(self) -> bool:
-        """The distribution of a sample is never listed, and so has none."""
+        """A distribution of samples has no domain, because its members are never listed."""
         return self.member.kind != "Sample"
 
     @property
@@ -142,7 +142,7 @@ class Distributions(Structures):
     def unknowns(self, domain: Domain, size: int) -> list[Unknown]:
         home = self.home(domain)
         free = [sym.real() for _ in range(len(home) - 1)]
-        masses = (*free, sym.minus(1, sym.total(free)))  # one unknown fewer is worth much to z3
+        masses = (*free, sym.minus(1, sym.total(free)))  # z3 is much quicker with one unknown fewer
 
         def read(model: Any) -> Dist:
             found = [model(p) for p in free]

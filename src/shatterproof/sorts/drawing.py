@@ -1,4 +1,4 @@
-"""Values for all the variables of a claim, drawn so that they bear on each other."""
+"""Draw values for all the variables of a claim, so that later ones can reuse earlier ones."""
 
 from collections.abc import Callable, Sequence
 from typing import Any

@@ -150,7 +150,7 @@ class UnitFunctions(Structures):
 
 @dataclass(frozen=True)
 class FunctionSets(Structures):
-    """Their size is the number of functions."""
+    """Sets of functions. The size of a set is the number of its functions."""
 
     is_signed: bool = False  # otherwise the values lie in [0, 1]
 
@@ -228,7 +228,7 @@ class FunctionSets(Structures):
     def unknowns(self, domain: Domain, size: int) -> list[Unknown]:
         rows = [tuple(sym.real() for _ in domain) for _ in range(size)]
         limits = [] if self.is_signed else [between(x, 0, 1) for row in rows for x in row]
-        # Dictionary order loses nothing, since a set has none, and makes the functions distinct.
+        # Sort the functions strictly. That makes them distinct, and a set has no order to lose.
         inside = sym.every([*limits, *(_before(f, g) for f, g in pairwise(rows))])
         value = SymSet(domain, {SymFunction(domain, row): True for row in rows})
 

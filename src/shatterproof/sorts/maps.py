@@ -173,7 +173,7 @@ class Maps(composite.Composite):
         return composite.bound_on(self.result, f"{v}(...)", level)
 
     def values_drawn(self, context: DrawContext) -> Callable[[], Any]:
-        """A source of values. Half of the functions take only a few, as extreme ones do."""
+        """Return a function that draws values. Half of the time it picks from at most three."""
         parts = context.for_parts()
         if parts.dice.one_in(2):
             return lambda: self.result.draw(parts)

@@ -29,7 +29,7 @@ from shatterproof.values.work import spend
 
 LARGEST_DRAWN = 60
 _HALF = Fraction(1, 2)
-DENOMINATORS = (1, 2, 3, 4, 5, 8, 10, 20, 100, 1000)  # that a witness is rounded to
+DENOMINATORS = (1, 2, 3, 4, 5, 8, 10, 20, 100, 1000)  # for rounding a witness
 
 
 class NumberSort(Sort):
@@ -83,7 +83,7 @@ def _leading_digits(q: Fraction) -> list[Any]:
 
 @dataclass(frozen=True)
 class Numbers(Range):
-    symbol: str = ""  # of the set
+    symbol: str = ""  # how the range is typeset, as in ℕ
     interval: Interval | None = None
 
     def restricted(self, interval: Interval) -> Range:
@@ -96,12 +96,12 @@ class Numbers(Range):
         moved = exact(value + context.dice.pick((-1, 1)) * step)
         return moved if self.contains(moved) else value
 
-    # A number is scaled, where another value follows a shape.
+    # Scaling multiplies a number by factors, whereas it builds other values from shapes.
 
     @property
     @abstractmethod
     def starts(self) -> Sequence[Any]:
-        """Values to scale from, the most telling first."""
+        """The values that scaling starts from, the most useful first."""
 
     @property
     def moderate(self) -> Any:
@@ -111,7 +111,10 @@ class Numbers(Range):
     @property
     @abstractmethod
     def outward(self) -> Mapping[str, Fraction]:
-        """The factors that lead to its extremes, by what then doubles, with {} for its name."""
+        """The factors by which scaling moves a value towards the ends of the range.
+
+        Each key is the quantity that then doubles, such as "1/{}", where {} is the variable's name.
+        """
 
     @abstractmethod
     def scaled(self, value: Any, factor: Fraction) -> Any: ...
@@ -128,7 +131,7 @@ class Numbers(Range):
 
 
 class WholeNumbers(Numbers):
-    """Their size is their absolute value."""
+    """Nat or Int. The size of a number is its absolute value."""
 
     def _ends(self, level: int) -> tuple[int, int]:
         low, high = self.interval or (0 if self.sort == NAT else -level, level)
@@ -205,9 +208,9 @@ class WholeNumbers(Numbers):
 
 @dataclass(frozen=True)
 class Reals(Numbers):
-    relation: str = ""  # that a value bears to 0 and 1, as in 0 < x < 1; none for all reals
+    relation: str = ""  # "<" for 0 < x < 1, "<=" for 0 <= x <= 1, and "" for all reals
 
-    drawing_order = 0  # so that masses can be put beside them
+    drawing_order = 0  # so that masses can be drawn close to them
 
     @property
     def is_gridded(self) -> bool:
@@ -263,7 +266,7 @@ class Reals(Numbers):
         return {"1/{}": Fraction(1, 2), "1/(1 - {})" if self.relation else "{}": Fraction(2)}
 
     def scaled(self, value: Any, factor: Fraction) -> Any:
-        """Above 1/2, it is the distance to 1 that is scaled."""
+        """Multiply by the factor. Between 1/2 and 1, divide the distance to 1 by it instead."""
         side = compare(value, _HALF) if self.relation else -1
         if side > 0 or (side == 0 and factor > 1):
             return exact(1 - self.scaled(1 - value, 1 / factor)) if value < 1 else _HALF

@@ -19,13 +19,13 @@ def join(a: Sort, b: Sort) -> Sort | None:
         return max(a, b, key=NUMBERS.index)
     if TEXT in (a, b):
         other = a if b == TEXT else b
-        return other if other.kind == "Point" else SOME_POINT if other in (NAT, INT) else None
+        return other if other.is_point else SOME_POINT if other in (NAT, INT) else None
     for point, other in ((a, b), (b, a)):
-        if point.kind == "Point" and other in (NAT, INT, SOME_POINT):  # points are named 1..n
+        if point.is_point and other in (NAT, INT, SOME_POINT):  # points are named 1..n
             return point
         if point == SOME_POINT and other.kind in ("Tuple", "Set"):
             return other
-        if point.kind == "Point" and other == REAL:
+        if point.is_point and other == REAL:
             return other
     if a.kind != b.kind or not a.parts or len(a.parts) != len(b.parts):
         return None
@@ -41,7 +41,7 @@ def join_all(sorts: Iterable[Sort]) -> Sort | None:
 
 
 def within(sort: Sort, declared: Sort) -> bool:
-    """Whether a body of this sort keeps the promise of its declared result."""
+    """Whether a body of this sort is allowed in a definition with the declared result."""
     if sort == NOTHING or (declared == INT and sort.is_point):
         return True
     if declared.is_point:  # which points they are is settled at each call

@@ -148,7 +148,7 @@ def _gathered(members: Any) -> Any:
 class Subsets(Sets):
     """Sets of points. They are few, so z3 is given each in turn."""
 
-    _chance_of_a_member = 1  # in four, that one is drawn from an earlier class
+    _chance_of_a_member = 1  # in 4, that a drawn set is a member of an earlier class
 
     @property
     def is_symbolic(self) -> bool:
@@ -195,7 +195,7 @@ class Hypotheses(Subsets):
     _chance_of_a_member = 3
 
     def record(self, value: Any, domain: Domain | None) -> Any:
-        """A row of labels."""
+        """Write a hypothesis as a row of labels."""
         if domain is None:
             return super().record(value, domain)
         return [int(x in value) for x in domain.points]

@@ -36,7 +36,7 @@ def arithmetic(parts: Sequence[Part], context: ReadingContext) -> ast.expr:
     run = _ArithmeticParser(list(with_words_split(parts, context)))
     found = run.sum(context)
     if (extra := run.peek()) and extra.type == "SUB":
-        raise context.error("a subscript has no single reading here", extra)
+        raise context.error("the meaning of this subscript is not clear", extra)
     if extra:
         raise context.error("this cannot follow what stands before it", extra)
     return found
@@ -276,7 +276,9 @@ class _ArithmeticParser:
         if kind is Kind.INDEXED or is_table:
             return trees.call(base, *indices)
         if kind is Kind.RANDOM or not is_plain or not set(tokens).isdisjoint(names.bound):
-            raise context.error(f"{word[:40]} is no list or function, so it has no entries", head)
+            raise context.error(
+                f"{word[:40]} is not a list or a function, so it has no entries", head
+            )
         return _named(spelling(joined, names), head, context)
 
     def scripts(self, context: ReadingContext) -> dict[str, Part]:
@@ -450,7 +452,7 @@ def _named(word: str, part: Part, context: ReadingContext) -> ast.expr:
     if context.names.kind(word) is Kind.RANDOM and context.outcome:
         return trees.call(word, trees.name(context.outcome))
     if not word.isidentifier() and not is_letter(word):
-        raise context.error("this is no name", part)
+        raise context.error("a name is needed here", part)
     return trees.located(trees.name(word), part.start)
 
 

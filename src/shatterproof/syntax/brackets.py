@@ -69,10 +69,10 @@ def _about_each(
     node: Part,
     context: ReadingContext,
 ) -> list[ast.expr]:
-    """The condition for its own subject and for the others. In `0 < a, b < 1` both lie between."""
+    """Apply a condition to each name in a list: `0 < a, b < 1` bounds both a and b."""
     subject = _subject(p)
     if others and subject is None:
-        raise context.error("it is not clear what this list of names is said to be", node)
+        raise context.error("a list of names needs one condition, as in a, b > 0", node)
     found = [*(trees.substituted(p, {subject or "": x}) for x in others), p]
     match last, p:
         case (

@@ -20,7 +20,7 @@ class Piece:
 class Chain:
     sides: tuple[Piece, ...]
     signs: tuple[Piece, ...]
-    is_compound: bool  # a word such as `and` stands outside all brackets, so it is no plain chain
+    is_compound: bool  # a word such as `and` stands outside all brackets, so it is not one chain
 
 
 def split_chain(text: str, latex: bool = False) -> Chain:

@@ -52,9 +52,11 @@ class ReadingContext:
         return replace(self, names=self.names.binding(bound), from_zero=from_zero)
 
     def name_of_kind(self, *kinds: Kind) -> str | None:
-        """A variable of such a kind: the first in the text, or else the first that is known."""
-        written = (token.text for token in self.tokens if token.type == "NAME")
-        candidates = (*written, *self.names.variables)
+        """A variable of such a kind: the first that is written, or else the first that is known.
+
+        A claim and its premises get the same one, since they share their written names.
+        """
+        candidates = (*self.names.written, *self.names.variables)
         fitting = (name for name in candidates if self.names.kind(name) in kinds)
         return next((name for name in fitting if name not in self.names.bound), None)
 
@@ -62,7 +64,7 @@ class ReadingContext:
         """The set of all points."""
         if structure := self.name_of_kind(Kind.FAMILY, Kind.DISTRIBUTION):
             return trees.call("domain", trees.name(structure))
-        raise self.error("no class or distribution says which points there are", part)
+        raise self.error("the set of all points is not known here; name a set, as in x in A", part)
 
 
 def children(node: Part, *types: str) -> list[Part]:
@@ -72,7 +74,7 @@ def children(node: Part, *types: str) -> list[Part]:
 
 
 def only_atom(part: Part) -> Part:
-    """The part without the rules and groups around it that hold nothing else."""
+    """Return the part without any enclosing rules and groups that hold nothing else."""
     while isinstance(part, Node):
         inside = part.parts[1:-1] if (part.type, part.text) == ("bracket", "group") else part.parts
         if len(inside) != 1:

@@ -5,12 +5,11 @@ from __future__ import annotations
 import ast
 from collections.abc import Sequence
 
-from shatterproof.syntax import means, trees
+from shatterproof.syntax import trees
 from shatterproof.syntax.arithmetic import arithmetic
 from shatterproof.syntax.brackets import bracket
 from shatterproof.syntax.context import ReadingContext, children, only_atom, only_formula, sections
 from shatterproof.syntax.grammar import Part, tokens_in
-from shatterproof.syntax.names import Kind
 from shatterproof.syntax.ranges import Ranges, collection, interval
 
 _MOST_DIGITS = 4_000  # Python refuses to convert many more
@@ -21,19 +20,6 @@ _NO_RELATION = {
     "~": "~ belongs under a probability or a mean, as in Pr_{x ~ D}[...]",
     ":=": "a definition cannot stand inside a formula",
 }
-
-
-def whole(node: Part, context: ReadingContext) -> ast.expr:
-    """A whole text. A condition on random variables outside any mean is about every outcome."""
-    tree = context.formula(node)
-    applied = {id(each.func) for each in ast.walk(tree) if isinstance(each, ast.Call)}
-    bare = (
-        each.id for each in ast.walk(tree) if isinstance(each, ast.Name) if id(each) not in applied
-    )
-    if trees.is_condition(tree) and any(context.names.kind(name) is Kind.RANDOM for name in bare):
-        loops, inner = means.outcomes(context, node)
-        return trees.fold("all", inner.formula(node), loops)
-    return tree
 
 
 def translate(node: Part, context: ReadingContext) -> ast.expr:

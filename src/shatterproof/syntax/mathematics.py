@@ -3,7 +3,7 @@
 import ast
 from contextlib import suppress
 
-from shatterproof.syntax import formulas, grammar, trees
+from shatterproof.syntax import formulas, grammar, means, trees
 from shatterproof.syntax.context import ReadingContext, Unsettled
 from shatterproof.syntax.conventions import TOPICS, Ambiguous, Conventions
 from shatterproof.syntax.grouping import grouped
@@ -20,7 +20,7 @@ def read_mathematics(text: str, names: KnownNames, conventions: Conventions) -> 
 
     def reading(chosen: Conventions) -> ast.expr:
         context = ReadingContext(source, names, chosen, latex, tokens, formulas.translate)
-        tree = formulas.whole(parsed, context)
+        tree = means.for_every_outcome(context.formula(parsed), parsed, context)
         check_extent(tree)
         return ast.fix_missing_locations(tree)
 

@@ -75,6 +75,62 @@ def outcomes(
     return [trees.loop([outcome], trees.name(D or _DISTRIBUTION))], inner
 
 
+def for_every_outcome(tree: ast.expr, place: Part, context: ReadingContext) -> ast.expr:
+    """Make each condition on random variables outside a mean speak of every outcome.
+
+    The two sides of an implication are separate conditions. So in "if X >= 0 then E[X] >= 0", the
+    premise says that X is never negative.
+    """
+    if not (trees.is_condition(tree) and _bare_random_variables(tree, context)):
+        return tree
+
+    def separately(parts: Sequence[ast.expr]) -> list[ast.expr]:
+        return [for_every_outcome(part, place, context) for part in parts]
+
+    match tree:
+        case ast.Call(func=ast.Name(id="implies"), args=sides):
+            return trees.call("implies", *separately(sides))
+        case ast.BoolOp(op=ast.And(), values=parts):
+            return trees.conjunction(separately(parts))
+        case ast.Compare(left, [ast.Eq()], [right]) if trees.is_condition(left):
+            return trees.chain(separately([left, right]), ["=="])
+        case ast.Call(func=ast.Name(id="all"), args=[ast.GeneratorExp(body, loops)]) if not any(
+            _bare_random_variables(loop, context) for loop in loops
+        ):
+            inside = context.binding(dict.fromkeys(_stored_names(*loops)))
+            return trees.fold("all", for_every_outcome(body, place, inside), loops)
+    loops, inner = outcomes(context, place)
+    return trees.fold("all", _at_outcome(tree, inner), loops)
+
+
+def _stored_names(*parts: ast.AST) -> set[str]:
+    nodes = (node for part in parts for node in ast.walk(part) if isinstance(node, ast.Name))
+    return {node.id for node in nodes if isinstance(node.ctx, ast.Store)}
+
+
+def _bare_random_variables(tree: ast.AST, context: ReadingContext) -> set[ast.AST]:
+    """The nodes that name a random variable and give it no argument."""
+    applied = {node.func for node in ast.walk(tree) if isinstance(node, ast.Call)}
+    bound = _stored_names(tree)
+    return {
+        node
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Name) and node not in applied and node.id not in bound
+        if context.names.kind(node.id) is Kind.RANDOM
+    }
+
+
+def _at_outcome(tree: ast.expr, context: ReadingContext) -> ast.expr:
+    bare = _bare_random_variables(tree, context)
+
+    class Application(ast.NodeTransformer):
+        def visit_Name(self, node: ast.Name) -> ast.expr:
+            return trees.call(node, trees.name(context.outcome)) if node in bare else node
+
+    applied: ast.expr = Application().visit(tree)
+    return applied
+
+
 def _event(x: ast.expr, loops: Sequence[ast.comprehension], context: ReadingContext) -> ast.expr:
     """A set stands for the event that the draw lies in it."""
     if context.kind(x) is Kind.SET and len(loops) == 1 and isinstance(loops[0].target, ast.Name):

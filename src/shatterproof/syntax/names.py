@@ -101,6 +101,7 @@ class KnownNames:
     free: bool = False  # a letter that is not known is a variable
     guessed: Mapping[str, Kind] = field(default_factory=dict)  # from how the texts use a name
     bound: Mapping[str, Kind | None] = field(default_factory=dict)  # by the loops around
+    written: Sequence[str] = ()  # the names in all the texts that are read together
 
     def knows(self, name: str) -> bool:
         return name in self.bound or self.kind_of(name) is not None

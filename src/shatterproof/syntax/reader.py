@@ -90,7 +90,7 @@ def _takes_named_parameters(node: ast.Call, names: KnownNames) -> bool:
 
 
 def _knowing(names: KnownNames, words: Collection[str]) -> KnownNames:
-    """A word that is a whole argument, as in growth(H, mn), is one variable and no product."""
+    """Treat a word that is a whole argument, as in growth(H, mn), as one variable."""
     known = names.kind_of
     return replace(names, kind_of=lambda n: known(n) or (Kind.OTHER if n in words else None))
 
@@ -103,7 +103,7 @@ def _is_plain(tree: ast.expr, names: KnownNames) -> bool:
 
 
 def _needs_the_grammar(node: ast.AST, names: KnownNames) -> bool:
-    """Whether Python's reading of the node has no meaning in the language, and another may."""
+    """Whether the node means nothing as Python, but may have a meaning as mathematics."""
     match node:
         case ast.Name(id=name) if names.knows(name) or name in (*RANGES, *CONSTRUCTORS):
             return False

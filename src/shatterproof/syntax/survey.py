@@ -19,11 +19,13 @@ def with_guessed_kinds(names: KnownNames, texts: Sequence[str], latex: bool = Fa
     """The names with a guess for each letter whose use differs from its usual one."""
     scanned = [scan(text, names, latex or looks_like_latex(text)) for text in texts]
     tokens = [token for each in scanned for token in (*each, _NO_TOKEN)]
+    survey = _Survey(tokens, names)
     uses: dict[str, list[Kind | None]] = {}
-    for name, kind in _Survey(tokens, names).uses():
+    for name, kind in survey.uses():
         uses.setdefault(name, []).append(kind)
     guessed = {name: kind for name, kinds in uses.items() if (kind := _settled(name, kinds))}
-    return replace(names, guessed={**guessed, **names.guessed})
+    written = dict.fromkeys([*names.written, *survey.written()])
+    return replace(names, guessed={**guessed, **names.guessed}, written=tuple(written))
 
 
 def _settled(name: str, uses: Sequence[Kind | None]) -> Kind | None:
@@ -76,6 +78,12 @@ class _Survey:
                 yield token.text, Kind.RANDOM
             elif is_letter(letter_of(token.text)) and not self.names.knows(token.text):
                 yield token.text, self.use(i)
+
+    def written(self) -> Iterator[str]:
+        """The names in the texts. The P of P(X > 0) is a sign, unless it is a known variable."""
+        for i, token in enumerate(self.tokens):
+            if token.type == "NAME" and (self.names.knows(token.text) or not self.is_bare_mean(i)):
+                yield token.text
 
     def is_called(self, i: int) -> bool:
         return (self.token(i + 1).type, self.token(i + 1).text) == ("OPEN", "(")

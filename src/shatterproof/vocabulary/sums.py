@@ -18,7 +18,7 @@ from shatterproof.fast import convolution
 from shatterproof.fast.arithmetic import Ratio, quotient, sample_bits
 from shatterproof.language.python_names import Nat, Point, Pr, Real, Subset
 from shatterproof.language.quantities import builtin
-from shatterproof.operators.folds import counted
+from shatterproof.operators.folds import as_indicator
 from shatterproof.operators.logic import IF
 from shatterproof.operators.loops import FoldOperator, assign
 from shatterproof.values.draws import Draws, Samples, support
@@ -86,7 +86,7 @@ def _as_sum(term: Term, S: Var, name: str) -> _Sum | None:
                 term = substitute(as_sum.body, found)
     if not (isinstance(term, Fold) and term.kind in ("sum", "E", "Pr") and len(term.binders) == 1):
         return None
-    (binder,), summand, variable = term.binders, counted(term.body), Var(term.sort, name)
+    (binder,), summand, variable = term.binders, as_indicator(term.body), Var(term.sort, name)
     if binder.condition != TRUE:
         summand = IF.apply(binder.condition, summand, constant(0))
     if S.name in binder.names:

@@ -49,7 +49,7 @@ AXIOMS = {
     name: (names, " ".join(said.split())) for name, names, said in _AXIOM.findall(_AXIOM_TEXT)
 }
 
-# When the search should think of an axiom. This is advice, and no part of what is trusted.
+# The trigger of each axiom. Triggers only guide the search, so they need not be trusted.
 _WHENEVER = {
     "exp-of-a-sum": "exp(a + b); written, thorough",
     "square-root": "sqrt(a); final",
@@ -105,7 +105,7 @@ class LemmaText:
 
     @cached_property
     def header(self) -> list[ScriptLine]:
-        """Reading it alone spares reading the proof."""
+        """The lines up to `show`. They are parsed alone, because parsing the proof is slower."""
         (lemma,) = read_script(_header(self.source))
         return headers.split_header(lemma.block)[0]
 

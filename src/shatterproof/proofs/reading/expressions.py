@@ -22,7 +22,7 @@ from shatterproof.syntax.conventions import NO_CONVENTIONS, Ambiguous, Conventio
 from shatterproof.syntax.reader import Reading, plain_name, read
 from shatterproof.values.errors import InputError
 
-# `Var` came later than these, and so a proof may use it as a name of its own.
+# Existing proofs use `Var` as a name of their own, so it is not reserved.
 _RESERVED = frozenset(KEYWORDS) - {"Var"}
 
 
@@ -56,7 +56,7 @@ class Reader:
         return {**PROOF_PRIMITIVES, **self.namespace}
 
     def function(self, text: str, argument: Sort, scope: Scope, *, is_function: bool) -> Term:
-        """The value for a lemma's function variable: a name from `let`, or any other term."""
+        """Read the value for a variable of a lemma. A function becomes a Lambda."""
         named = scope.get(text.strip())
         if not isinstance(named, Abbreviation):
             term = self.term(text, scope)
@@ -145,6 +145,6 @@ def renamed(scope: Scope, name: str, meaning: Term) -> Scope:
 
 def _check_new(name: str, scope: Scope) -> None:
     if not name.isidentifier() or name in _RESERVED:
-        raise InputError(f"{name[:40]} cannot be a name")
+        raise InputError(f"{name[:40]} cannot be used as a name; choose another")
     if name in scope:
         raise InputError(f"{name[:40]} already has a meaning here; choose another name")

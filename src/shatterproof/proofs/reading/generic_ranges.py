@@ -96,7 +96,10 @@ def _sort(node: ast.expr) -> Sort | None:
 
 
 def over_labelled_points(clause: Clause) -> Clause | None:
-    """The same statement about labelled points, which are those of its first structure."""
+    """Restate the clause for labelled points, on the domain of its first class or the like.
+
+    Return None if it has no such variable, or already has pairs.
+    """
     variables = tuple(
         Variable(v.name, Generic(str(sort), sort))
         if (sort := with_points(v.sort, _LABELLED)) != v.sort

@@ -65,7 +65,7 @@ def conditions(header: Sequence[ScriptLine], scope: Scope, reader: Reader) -> li
 
 
 def triggers(header: Sequence[ScriptLine], clause: Clause, reader: Reader) -> tuple[Trigger, ...]:
-    """The terms for which the search should think of the lemma."""
+    """Read the `about` and `whenever` lines of a lemma."""
     found, scope = list[Trigger](), scope_of(clause.variables)
     for line in header:
         with at_line(line.number):
@@ -76,7 +76,9 @@ def triggers(header: Sequence[ScriptLine], clause: Clause, reader: Reader) -> tu
                 patterns = tuple(normal(reader.term(text, scope)) for text in split(terms))
                 tags = frozenset(words.replace(",", " ").split())
                 if not tags <= TAGS.keys():
-                    raise InputError(f"after the semicolon, the words are {', '.join(TAGS)}")
+                    raise InputError(
+                        f"only these words may follow the semicolon: {', '.join(TAGS)}"
+                    )
                 if line.kind == ABOUT:
                     found += [Trigger(ABOUT, (pattern,)) for pattern in patterns]
                 elif len(patterns) > 2:

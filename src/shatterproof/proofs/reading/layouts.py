@@ -1,4 +1,4 @@
-"""The lines of a proof: from a script, from LaTeX or Markdown, or from a header and then those."""
+"""Split a proof into lines. It may be a script, a document, or a header and then a document."""
 
 import re
 from dataclasses import dataclass

@@ -82,8 +82,9 @@ class ProofError(InputError):
 @dataclass(frozen=True)
 class ScriptLine:
     number: int
-    # A key of _FORMS, "link" for one more step of a chain, "remark" or "unread". A document also
-    # has "aside", a claim that counts only if it follows, and "assume", a condition that may.
+    # A key of _FORMS, "link" for one more step of a chain, "remark" or "unread". A document has two
+    # more. An "aside" is a claim that counts only if it follows. An "assume" opens a block, unless
+    # its condition is known already.
     kind: str
     text: str  # without the keyword, the name and the hints; if it is unread, the reason
     written: str = ""
@@ -129,7 +130,9 @@ def read_script(text: str) -> list[ScriptLine]:
             longer = f"{siblings[-1].text} {line.relation} {line.text}"
             siblings[-1] = replace(siblings[-1], text=longer)
         else:
-            reason = f"`{line.relation}` continues a chain, but none has begun"
+            reason = (
+                f"`{line.relation}` continues a chain, so write the first term on the line above"
+            )
             siblings.append(ScriptLine(number, "unread", reason, written))
         if line.kind in _BLOCKS:
             blocks.append((indent, line.block))
@@ -139,7 +142,7 @@ def read_script(text: str) -> list[ScriptLine]:
 
 
 def _logical_lines(text: str) -> Iterator[tuple[int, int, str]]:
-    """A line runs on until its brackets close, or when it breaks at an operator."""
+    """Join lines that are inside brackets or break at an operator. Keep the first one's number."""
     lines = _physical_lines(text)
     # Where a bracket is never closed, running on would make the rest of the proof unreadable.
     depths = [0, *accumulate(open_brackets(line) for *_, line in lines)]
@@ -203,7 +206,7 @@ def _line(number: int, written: str) -> ScriptLine:
 
 
 def _equations(text: str) -> str:
-    """On a blackboard, = compares."""
+    """Write == for each single =, which in a proof always compares."""
     return _LONE_EQUALS.sub("==", text)
 
 

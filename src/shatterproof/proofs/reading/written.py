@@ -136,7 +136,10 @@ class _Writer:
         return ScriptLine(chain.number, "show", f"{chain.text} {sign} {chain.links[-1].text}")
 
     def declarations(self, said: Sequence[Condition], show: ScriptLine) -> str:
-        """A letter that the statement limits by itself is any real, and not one of (0, 1)."""
+        """Return the `for` line that declares the statement's variables.
+
+        A letter such as eps usually ranges over (0, 1). If a premise bounds it, it is any real.
+        """
         defined = [each for each in said if each.kind is ConditionKind.DEFINITION]
         abbreviations = {
             each.names[0]: AbbreviationText(each.text, each.parameters) for each in defined
@@ -325,7 +328,7 @@ def _takes_a_step(sentence: Sentence) -> bool:
 
 
 def _goals(sentences: Sequence[Sentence]) -> list[FormulaText]:
-    """What the last sentence that claims anything claims."""
+    """Return the formulas that are claimed by the last sentence that claims any."""
     for sentence in reversed(sentences):
         if found := _claims(sentence):
             return found

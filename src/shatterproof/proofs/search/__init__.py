@@ -1,1 +1,1 @@
-"""The search for the justification of one step. A fault here can only lose a proof."""
+"""The search for one step's justification. It is not trusted: the kernel checks what it finds."""

@@ -32,9 +32,10 @@ class Citation:
     at: Callable[[Mapping[str, Term]], Fact]
     chosen: Mapping[str, Term] = field(default_factory=dict)
     defaults: Mapping[str, Term] = field(default_factory=dict)  # the names in scope
-    patterns: tuple[Term, ...] = ()  # of its triggers
+    patterns: tuple[Term, ...] = ()  # the patterns of its triggers
     name: str = ""
-    is_one_of_many: bool = False  # then an instance must share a term with the goal
+    # The name after `by` means several lemmas, so an instance must share a term with the goal.
+    is_one_of_many: bool = False
 
     @classmethod
     def of(cls, lemma: Lemma) -> Citation:
@@ -73,7 +74,7 @@ class Citation:
                 yield from self.matcher.matches(pattern, target, self.chosen)
 
     def _guesses(self, goal: Term) -> list[Match]:
-        """Values that make parts of the conclusion parts of the goal; the fullest first."""
+        """Match parts of the conclusion with parts of the goal. The fullest matches come first."""
         conclusion = normal(self.clause.conclusion)
         unknown = frozenset(v.name for v in self.clause.variables)
         shapes = [t for t in walk(conclusion) if t.children and t.free and t.free <= unknown]
@@ -92,7 +93,11 @@ class Citation:
         return sorted(found, key=len, reverse=True)
 
     def _completed(self, guess: Match, goal: Term) -> Match:
-        """A variable that matching leaves open is its namesake, or else one of the goal's."""
+        """Give values to the variables that matching left open.
+
+        Each gets the term of the same name in scope, or else a variable of the goal that has its
+        sort.
+        """
         values = {**self.defaults, **guess}
         for v in (v for v in self.clause.variables if v.name not in values and v.sort.parts):
             variables = (t for t in open_subterms(goal) if isinstance(t, Var))
@@ -123,9 +128,10 @@ class Citation:
         return sorted(kept, key=shared, reverse=True)[:_INSTANCES]
 
     def near_misses(self, goal: Term) -> Iterator[Reduction]:
-        """The lemma's sum or mean, for one in the goal that has only some of its factors.
+        """Reduce a sum or mean in the goal to the lemma's, if it has some of the same factors.
 
-        A number that no factor settles is taken to be 1, so the binomial theorem gives 2**m.
+        A number that no factor determines is taken to be 1. That is how the binomial theorem gives
+        2**m.
         """
         ours = [t for t in normal(self.clause.conclusion).children if isinstance(t, Fold)]
         ones = {v.name: ONE for v in self.clause.variables if v.sort == REAL}
@@ -156,7 +162,10 @@ def _factors(term: Term) -> list[Term]:
 
 
 def applying(facts: Sequence[Fact], goal: Term, *, together: bool) -> Iterator[Reduction]:
-    """For all the instances and for each: the premises, and what remains of the goal after."""
+    """Yield the ways to apply instances of lemmas: first all together, and then one at a time.
+
+    The subgoals are the premises of the instances, and perhaps what remains of the goal.
+    """
     if len(facts) > 1 and together:
         yield Reduction(tuple(fact.claim.children[0] for fact in facts), tuple(facts))
     for fact in facts:
@@ -182,7 +191,7 @@ def _all_equations(facts: Sequence[Fact], goal: Term) -> Iterator[Reduction]:
 
 
 def rewriting(facts: Sequence[Fact], goal: Term) -> Iterator[Reduction]:
-    """What remains of the goal after the use of a comparison of sums or means that is known."""
+    """Use each known comparison of sums or means, and yield what remains of the goal."""
     for fact in facts:
         has_totals = not operations(fact.claim).isdisjoint(("sum", "E"))
         if has_totals and (rest := _remainder(fact.claim, goal)):
@@ -190,7 +199,10 @@ def rewriting(facts: Sequence[Fact], goal: Term) -> Iterator[Reduction]:
 
 
 def _remainder(said: Term, goal: Term) -> Term | None:
-    """The goal, with one side of an equation put for the other, or after one more link."""
+    """Return what is left to prove of the goal once `said` is used, or None if it is of no use.
+
+    An equation rewrites the goal. An inequality a <= b reduces the goal a <= c to b <= c.
+    """
     if not (isinstance(said, App) and isinstance(goal, App)) or key_of(said) == key_of(goal):
         return None
     if not (said.op in ("<", "<=", "==") and said.args[0].sort.is_number):

@@ -1,7 +1,8 @@
-"""Inequalities in exp, ln and powers, by the sign of a derivative.
+"""Prove inequalities in exp, ln and powers by the sign of a derivative.
 
-To show g(x) >= 0, find a point c with g(c) >= 0 from which g rises towards x. Floats choose the
-variable and the point, and the kernel checks the result.
+To show g(x) >= 0, find a point c, the *anchor*, such that g(c) >= 0 and g increases on the way from
+c to x. The variable and the anchor are chosen by testing in floats, and the kernel checks the
+result.
 """
 
 from __future__ import annotations
@@ -47,7 +48,7 @@ _IN_FLOATS: dict[str, Callable[..., Any]] = {
 
 @dataclass(frozen=True)
 class Subprovers:
-    """How the simpler claims are proved, from hypotheses and perhaps from further facts."""
+    """The two functions that prove the simpler claims, each from a list of facts."""
 
     algebra: Callable[[Term, Sequence[Fact]], Fact | None]
     linear: Callable[[Term, Sequence[Fact]], Fact | None]
@@ -55,7 +56,7 @@ class Subprovers:
 
 @dataclass(frozen=True)
 class _Side:
-    """Where the condition holds, g rises from `anchor` to x, which lies on one side of it."""
+    """One case of the proof: where the condition holds, g increases from `anchor` to x."""
 
     condition: Term
     anchor: Term
@@ -106,7 +107,7 @@ class _Search:
         return None
 
     def at_the_anchor(self, goal: Term, x: Var, anchor: Term, given: Sequence[Fact]) -> Fact | None:
-        """The goal on a side that is empty, or that has only the anchor in it."""
+        """Prove the goal in a case that is impossible, or in which x equals the anchor."""
         if fact := self.helpers.linear(goal, given):
             return fact
         there = self.helpers.algebra(normal(goal, {x.name: anchor}), given)
@@ -158,7 +159,7 @@ class _Search:
 def _plans(
     g: Term, sign: str, given: Sequence[Fact], points: Sequence[Point]
 ) -> Iterator[tuple[Var, list[_Side]]]:
-    """The ways to reach x that work in floats. The variable that was added last comes first."""
+    """Yield each variable and pair of cases that pass a test in floats, latest variable first."""
     variables = {t.name: t for t in walk(g) if isinstance(t, Var) and t.sort == REAL}
     for x in (variables[name] for name in reversed(list(points[0])) if name in variables):
         try:
@@ -227,7 +228,7 @@ def _is_elementary(term: Term) -> bool:
 
 
 def _value(term: Term, point: Point) -> Any:
-    """In floats. Where there is no value it is NaN, with which every comparison is false."""
+    """Evaluate in floats. An undefined term gives NaN, with which every comparison is false."""
     if isinstance(term, Var):
         return point[term.name]
     if isinstance(term, Const):

@@ -1,4 +1,4 @@
-"""Say of a step that did not follow what was tried, and what would make it follow."""
+"""Explain a step that did not follow: what was tried, and what would make it follow."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -60,7 +60,7 @@ def _missing(
         name, facts = citation.name or "the induction hypothesis", citation.facts(goal)
         if not facts and len(context.citations) == 1:
             order = citation.clause.declarations
-            yield f"{name} does not fit this step; give its values, in the order {order}"
+            yield f"{name} does not match this step; give it values in brackets, for {order}"
         for premises, conclusion in (fact.claim.children for fact in facts[:_MOST_INSTANCES]):
             if follows(goal, conclusion):
                 unknown = (each for each in conjuncts(premises) if not follows(each))
@@ -84,7 +84,7 @@ def _missing(
 
 
 def _signs(goal: Term) -> list[Term]:
-    """That each factor, divisor and base in the goal is positive."""
+    """Return the claims that each factor, divisor and base in the goal is positive."""
     products = (term for term in open_subterms(goal) if head(term) in ("*", "/", "**"))
     factors: list[Term] = []
     for term in products:

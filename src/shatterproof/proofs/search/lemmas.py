@@ -20,11 +20,11 @@ from shatterproof.sorts import NAT, REAL, Sort
 
 @dataclass(frozen=True, eq=False)
 class Lemma:
-    """A theorem with a name. One of the library is read only when it is first wanted."""
+    """A theorem with a name. A lemma of the library is parsed only when it is first used."""
 
     name: str
     read: Callable[[], tuple[Theorem, tuple[Trigger, ...]]]
-    # For each kind of trigger that it has: operations without which no term can match.
+    # For each kind of trigger that it has, the operations that a matching term must contain.
     needs: Mapping[str, frozenset[str]] = field(default_factory=dict)
     # The same lemma for labelled points, if its proof also works for them.
     relabelled: Callable[[], Theorem | None] = lambda: None
@@ -59,7 +59,7 @@ def matcher_of(clause: Clause) -> Matcher:
 
 
 def may_stand_for(declared: Sort | None, term: Term) -> bool:
-    """A quick test of the outermost sort. The kernel makes the full one."""
+    """Whether the term's outermost sort fits. This is quick; the kernel makes the full test."""
     if declared is None or isinstance(declared, SortVariable) or isinstance(term, Lambda):
         return True
     if declared.kind in COLLECTIONS:
@@ -118,5 +118,5 @@ class Lemmas:
 
 @lru_cache(maxsize=16)
 def shared(lemmas: tuple[Lemma, ...]) -> Lemmas:
-    """One object for one list, so that proofs share what has been worked out for it."""
+    """Return the same object for the same lemmas, so that proofs share its cached matches."""
     return Lemmas(lemmas)

@@ -23,11 +23,14 @@ _RULES = {
 @dataclass(frozen=True)
 class Logarithms:
     lemmas: Lemmas
-    prove: Callable[[Term], Fact | None]  # a subgoal, in the context of the goal
-    combine: Callable[[Term, Sequence[Fact]], Fact | None]  # by algebra from these facts alone
+    prove: Callable[[Term], Fact | None]  # proves a subgoal in the context of the goal
+    combine: Callable[[Term, Sequence[Fact]], Fact | None]  # uses only algebra and the facts
 
     def compare(self, goal: Term, *, eagerly: bool) -> Fact | None:
-        """The goal from that between the logarithms. `eagerly` tries polynomials too."""
+        """Prove the goal by comparing the logarithms of its sides.
+
+        With `eagerly`, this is also tried when all the powers are whole.
+        """
         has_powers = eagerly and "**" in operations(goal)
         if not (
             is_scalar_comparison(goal) and (has_powers or any(map(transcendental, goal.children)))
@@ -44,7 +47,7 @@ class Logarithms:
         return in_logarithms and self.combine(goal, [left, right, order, in_logarithms])
 
     def expanded(self, term: Term) -> tuple[Term, Fact]:
-        """The logarithm as a sum, and the fact that the term is positive and has it."""
+        """Return ln(term) as a sum s, and the fact that term > 0 and ln(term) == s."""
         letters = {"t": term, **dict(zip("ab", term.children, strict=False))}
         if head(term) == "exp":
             logarithm = term.children[0]
@@ -57,8 +60,8 @@ class Logarithms:
             logarithm = instance(schema, letters | own)
             facts = [self.lemmas.fact(name, **letters), *(fact for _, fact in inner)]
         else:
-            is_hopeless = isinstance(term, Const) and term.value <= 0
-            if is_hopeless or (positive := self.prove(instance("t > 0", letters))) is None:
+            is_not_positive = isinstance(term, Const) and term.value <= 0
+            if is_not_positive or (positive := self.prove(instance("t > 0", letters))) is None:
                 raise UnsupportedTerm("a factor may not be positive")
             return instance("ln(t)", letters), positive
         said = instance("t > 0 and ln(t) == s", {"t": term, "s": logarithm})

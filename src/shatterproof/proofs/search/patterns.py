@@ -8,7 +8,7 @@ from shatterproof.proofs.trusted.translation import translate
 
 
 def key_of(term: Term) -> str:
-    """A key that is the same for normal terms that differ only in their bound variables."""
+    """Return a key that is the same for normal terms that differ only in their bound variables."""
     return translate(term).text
 
 
@@ -24,7 +24,7 @@ def operations(term: Term) -> frozenset[str]:
 
 
 def event(term: Term) -> Term | None:
-    """The condition of which the term is the indicator."""
+    """Return p if the term is the indicator `1 if p else 0`, and otherwise None."""
     is_indicator = head(term) == "if" and term.children[1:] == (ONE, ZERO)
     return term.children[0] if is_indicator else None
 

@@ -1,4 +1,7 @@
-"""Turn a comparison of sums, means and masses into a comparison of what is added up."""
+"""Reduce a comparison of sums, means and masses to a comparison of their summands.
+
+In this file, a *total* is a sum or a mean.
+"""
 
 from __future__ import annotations
 
@@ -41,7 +44,7 @@ _LINEARITY = {
 
 @dataclass
 class _Integrator:
-    """Rewrites terms as sums, or as means, over one source, and keeps the facts that this takes."""
+    """Rewrites terms as sums, or as means, over one source. It keeps the facts that it uses."""
 
     kind: str  # "sum" or "E"
     x: Var
@@ -52,7 +55,7 @@ class _Integrator:
     subgoals: list[Term] = field(default_factory=list)
 
     def integrand(self, term: Term) -> Term | None:
-        """What adds up to the term; None if it has no part that runs over the source."""
+        """Return the summand whose total is the term, or None if no part runs over the source."""
         if isinstance(term, App) and term.op in ("+", "-", "neg"):
             found = [self.integrand(arg) for arg in term.args]
             if not any(found):
@@ -78,7 +81,7 @@ class _Integrator:
         return self._of_total(*total) if total else None
 
     def constant_summand(self, constant: Term) -> Term:
-        """What adds up to a constant."""
+        """Return the summand whose total is the constant."""
         if self.kind == "sum" and constant != ZERO:
             constant = operation("/", constant, call(LEN, [self.source]))
         with suppress(UnsupportedTerm):  # the first lemmas of the library come before this one
@@ -116,7 +119,7 @@ class _Integrator:
         return operation("if", member(self.x, source), at(f, self.x), ZERO)
 
     def _swapped(self, total: Fold) -> Term | None:
-        """The integrand of a total that has our sum or mean inside it, after they change places."""
+        """Exchange the total with a total over the source inside it, and return the summand."""
         outer, ours = total.binders[0].source, (self.kind, key_of(self.source))
         (y,) = bind([fresh("y", total.free | self.source.free | self.x.free)], outer)
         body = at(integrand(total), y)
@@ -164,7 +167,7 @@ def sides_with_totals(goal: Term, lemmas: Lemmas) -> int:
 
 
 def _plans(left: list[Fold], right: list[Fold]) -> list[tuple[str, Term]]:
-    """The collections over which all the totals might be written; the likeliest first."""
+    """Return the collections over which all the totals might be written, the likeliest first."""
 
     def runs(totals: list[Fold]) -> dict[tuple[str, str], tuple[str, Term]]:
         return {(t.kind, key_of(t.args[0])): (t.kind, t.args[0]) for t in totals}
@@ -181,7 +184,7 @@ def _plans(left: list[Fold], right: list[Fold]) -> list[tuple[str, Term]]:
 
 
 def pointwise(goal: Term, lemmas: Lemmas) -> Iterator[Reduction]:
-    """Sums and means over one collection compare as their terms do."""
+    """Write both sides as totals over one collection, and compare them term by term."""
     if not (isinstance(goal, App) and goal.op in ("<", "<=", "==") and goal.args[0].sort.is_number):
         return
     totals = [list(_totals(side, lemmas)) for side in goal.args]

@@ -1,4 +1,8 @@
-"""Gather the instances of lemmas that bear on some terms, and on the terms that those bring in."""
+"""Find the instances of lemmas that are relevant to some terms.
+
+An instance brings in new terms, for which further instances are found. A term that the proof wrote
+is of generation 0, a term of one of its instances is of generation 1, and so on.
+"""
 
 from __future__ import annotations
 
@@ -31,7 +35,7 @@ from shatterproof.values.errors import ShatterproofError
 from shatterproof.vocabulary.arithmetic import exp, ln
 
 MOST_INSTANCES = 250
-_MOST_PAIRED = 14  # terms for one lemma about pairs
+_MOST_PAIRED = 14  # terms that are paired up for a lemma with two patterns
 _GENERATIONS = 4
 _FINAL, _SMALLER = frozenset({"final"}), frozenset({"smaller"})
 
@@ -40,14 +44,14 @@ Binders = tuple[tuple[Var, Term], ...]
 
 @dataclass(frozen=True, eq=False)
 class Occurrence:
-    """A term, under just those binders that it depends on."""
+    """A subterm, with those of the binders around it whose variables it uses."""
 
     term: Term
     binders: Binders = ()
 
     @cached_property
     def key(self) -> str:
-        """The same for places that differ only in the names of their variables."""
+        """A key that ignores the names of the bound variables."""
         key = " for ".join([key_of(self.term), *(key_of(source) for _, source in self.binders)])
         for i, (x, _) in enumerate(self.binders):
             key = key.replace(key_of(x), f"#{i}")
@@ -61,6 +65,7 @@ class Occurrence:
 
     @cached_property
     def inside(self) -> tuple[Occurrence, ...]:
+        """The direct subterms, and for a fold the conditions that its lemmas will need."""
         if not isinstance(self.term, Fold):
             return tuple(self.beside(c) for c in self.term.children if not isinstance(c, Const))
         (b,) = self.term.binders
@@ -73,6 +78,7 @@ class Occurrence:
         return self.beside(b.source), *map(inner.beside, (*guards, b.condition, self.term.body))
 
     def beside(self, term: Term) -> Occurrence:
+        """Return the occurrence of another term under the same binders."""
         needed: list[tuple[Var, Term]] = []
         names = term.free
         for x, source in reversed(self.binders):
@@ -95,16 +101,16 @@ class Instance:
 
 @dataclass(eq=False)
 class _LazyInstance:
-    """A fact about a term. It is built when it is first wanted."""
+    """An instance of a lemma for one occurrence. It is built only when it is first used."""
 
     tags: frozenset[str]
     at: Occurrence
     make: Callable[[], Fact]
-    beside: str = ""  # the text of a constant, such as {}, without which it is of no use
+    beside: str = ""  # the key of a constant, such as {}, that the proof must also contain
 
     @cached_property
     def instances(self) -> tuple[Instance, ...]:
-        with suppress(ShatterproofError):  # the term is beyond the kernel, or too large
+        with suppress(ShatterproofError):  # the kernel cannot express the term, or it is too large
             fact = self.make()
             place = self.at.beside(fact.claim)
             for x, source in reversed(place.binders):
@@ -119,7 +125,7 @@ def _matches(place: Occurrence, lemmas: Lemmas) -> tuple[Matched, ...]:
 
 
 def _is_identity(matched: Matched) -> bool:
-    """A selection needs none of the lemmas about images."""
+    """Whether a function variable matched the identity, so a lemma about images adds nothing."""
     return any(
         isinstance(u := matched.values.get(v.name), Lambda)
         and isinstance(v.sort.parts[1], SortVariable)
@@ -160,7 +166,7 @@ def is_plain(term: Term) -> bool:
 
 
 def _factors(q: Fraction) -> Iterator[tuple[str, int, int]]:
-    """A split of a constant, so that ln(12) comes down to ln(2) and ln(3)."""
+    """Yield a lemma and two numbers that split ln(q), so that ln(12) reduces to ln(2) and ln(3)."""
     if q > 0 and q.denominator > 1:
         yield "ln-of-a-quotient", q.numerator, q.denominator
     elif p := next((p for p in (2, 3, 5, 7) if q > p and q % p == 0), None):
@@ -198,7 +204,7 @@ def _is_relation(term: Term) -> bool:
 
 
 def _logarithms(term: Term) -> Iterator[Term]:
-    """Products and powers are compared by their logarithms."""
+    """Yield the logarithms by which a product or a power in the term may be compared."""
     compared = _is_relation(term) and any(map(transcendental, term.children))
     for side in term.children if compared else [term] if transcendental(term) else ():
         if side.sort != BOOL and not (isinstance(side, Const) and side.value <= 0):
@@ -209,16 +215,17 @@ def _logarithms(term: Term) -> Iterator[Term]:
 
 @dataclass(frozen=True)
 class InstantiationLimits:
-    """How far to look."""
+    """Which instances of lemmas and definitions are gathered."""
 
-    shallow: bool = False  # only at the terms that the proof wrote outside all binders
-    thorough: bool = False
-    logarithms: bool = False
-    unfolds: frozenset[str] = frozenset()  # the definitions to open
-    levels: int = 0  # of definitions inside each other, to open whatever their names
+    shallow: bool = False  # use only the terms that the proof wrote outside all binders
+    thorough: bool = False  # also use the lemmas that are tagged "thorough"
+    logarithms: bool = False  # also use the logarithms of products and powers
+    unfolds: frozenset[str] = frozenset()  # the definitions to unfold
+    levels: int = 0  # unfold every other definition too, to this depth
 
 
 def instances_for(terms: Sequence[Term], limits: InstantiationLimits, lemmas: Lemmas) -> list[Fact]:
+    """Return the relevant instances. The search stops once it has about MOST_INSTANCES."""
     terms = [part for term in terms for part in _clauses(term)]
     found: dict[str, Fact] = {}
     generation_of: dict[Occurrence, int] = {}  # 0 for a term that the proof wrote
@@ -278,7 +285,10 @@ def _clauses(term: Term) -> list[Term]:
 
 
 def _inclusions(terms: Sequence[Term]) -> Iterator[Term]:
-    """A set that the proof has built may be the subset of the domain that something ranges over."""
+    """Yield `A <= X` for each set A that the proof builds.
+
+    A statement about all subsets of the domain X can then be applied to A.
+    """
     written = (t for term in terms if kernel.X.name not in term.free for t in _built_sets(term))
     return (normal(operation("<=", A, kernel.X)) for A in {key_of(t): t for t in written}.values())
 
@@ -292,7 +302,7 @@ def _built_sets(term: Term) -> list[Term]:
 
 
 def _matters(term: Term) -> bool:
-    """That the domain is 1..n needs no lemmas."""
+    """Whether the term needs lemmas. One that only says that the domain is 1..n does not."""
     return term.free != {kernel.X.name}
 
 

@@ -72,7 +72,7 @@ def letters_of(fold: Fold) -> dict[str, Term]:
 
 
 def extremes(goal: Term) -> Iterator[Reduction]:
-    """A maximum or an absolute value is below whatever each of its candidates is below."""
+    """Bound a maximum or a minimum by bounding each value, and |a| by bounding a and -a."""
     if not _is_order(goal):
         return
     (low, high), sign = goal.children, head(goal)
@@ -89,7 +89,7 @@ def extremes(goal: Term) -> Iterator[Reduction]:
 
 
 def congruence(goal: Term, lemmas: Lemmas) -> Iterator[Reduction]:
-    """Two sides that differ in their arguments or their folds are equal if those are."""
+    """Reduce f(a) == f(b) to a == b, and likewise for two sides that differ only in folds."""
     if head(goal) not in ("<", "<=", "=="):
         return
     a, b = goal.children
@@ -129,7 +129,7 @@ def _outer_folds(term: Term, other: Term) -> list[Fold]:
 
 
 def reindexed(goal: Term, lemmas: Lemmas) -> Iterator[Fact]:
-    """A sum over a range on the left, as a sum over the range on the right, in either order."""
+    """Yield the lemmas that shift or reverse the left sum's index to fit the right sum's range."""
     if not is_scalar_comparison(goal):
         return
     a, b = goal.children
@@ -146,7 +146,7 @@ def reindexed(goal: Term, lemmas: Lemmas) -> Iterator[Fact]:
 
 
 def witnesses(goal: Term, facts: Sequence[Fact]) -> Iterator[Reduction]:
-    """`any(p for x in W)` from p at a term that one of the latest facts puts in W."""
+    """Reduce `any(p(x) for x in W)` to p(t), for a term t that a recent fact puts in W."""
     if not (isinstance(goal, Fold) and goal.kind == "any"):
         return
     (b,), claims = goal.binders, (part for fact in facts[::-1] for part in conjuncts(fact.claim))
@@ -165,7 +165,7 @@ def _is_in(claim: Term, source: Term) -> bool:
 
 
 def cancellations(goal: Term) -> Iterator[Reduction]:
-    """Two sums or means with the same factor or divisor compare as they do without it."""
+    """Cancel a factor or a divisor that both sides have, if it contains no fold."""
     if not is_scalar_comparison(goal):
         return
     left, right = goal.children
@@ -179,7 +179,7 @@ def cancellations(goal: Term) -> Iterator[Reduction]:
 
 
 def definitions(goal: Term) -> Iterator[Reduction]:
-    """A side that is a named quantity, written out."""
+    """Unfold the first side of the goal that calls a definition whose body is a fold."""
     for i, side in enumerate(goal.children if head(goal) in ("<", "<=", "==") else ()):
         if isinstance(side, Call) and isinstance(side.definition.body, Fold):
             with suppress(UnsupportedTerm):
@@ -189,7 +189,7 @@ def definitions(goal: Term) -> Iterator[Reduction]:
 
 
 def named_definitions(goal: Term, names: frozenset[str]) -> Iterator[Reduction]:
-    """The goal, with the definitions that the line names written out outside its folds."""
+    """Unfold the definitions that the line names, wherever they stand outside a fold."""
     facts: list[Fact] = []
 
     def opened(term: Term) -> Term:
@@ -207,7 +207,7 @@ def named_definitions(goal: Term, names: frozenset[str]) -> Iterator[Reduction]:
 
 
 def substitute_constants(goal: Term, given: Sequence[Fact]) -> Iterator[Reduction]:
-    """Where a variable is known to be 4, the goal at 4, which can often be computed."""
+    """If a hypothesis says x == 4, put 4 for x in the goal, which can then often be computed."""
     for known in (part for fact in given for part in conjuncts(fact.claim)):
         match known:
             case App(op="==", args=(Var() as x, Const() as c) | (Const() as c, Var() as x)):
@@ -216,7 +216,7 @@ def substitute_constants(goal: Term, given: Sequence[Fact]) -> Iterator[Reductio
 
 
 def markov(goal: Term) -> Iterator[Reduction]:
-    """Markov's inequality for f and for 1 - f, which is proved anew point by point."""
+    """Offer Markov's inequality for f and for 1 - f as a subgoal, to be proved term by term."""
     for chance in open_subterms(goal):
         if not (isinstance(chance, Fold) and chance.kind == "E"):
             continue
@@ -237,7 +237,7 @@ def markov(goal: Term) -> Iterator[Reduction]:
 
 
 def as_total(term: Term, lemmas: Lemmas) -> tuple[Fold, tuple[Fact, ...]] | None:
-    """The sum or mean that the term is, and the fact that says so."""
+    """Return the sum or mean that the term equals, with the facts that say so, or else None."""
     if isinstance(term, Fold):
         return (term, ()) if term.kind in ("sum", "E") else None
     found = [each for each in lemmas.matching(WHENEVER, term) if "total" in each.trigger.tags]
@@ -250,7 +250,7 @@ def as_total(term: Term, lemmas: Lemmas) -> tuple[Fold, tuple[Fact, ...]] | None
 
 
 def tail_bounds(goal: Term, lemmas: Lemmas) -> Iterator[Reduction]:
-    """An event that implies a deviation of a sample mean is at most as likely as that is."""
+    """Bound a probability by Hoeffding's inequality, if its event implies a large deviation."""
     for chance in open_subterms(goal) if TAIL_BOUND in lemmas.by_name else ():
         if not (isinstance(chance, Fold) and chance.kind == "E"):
             continue

@@ -1,1 +1,1 @@
-"""Everything that `proved` rests on. A bug anywhere else in `proofs` can only lose a proof."""
+"""The code that `proved` depends on. A bug elsewhere in `proofs` can only make a proof fail."""

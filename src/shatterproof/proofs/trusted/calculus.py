@@ -1,4 +1,4 @@
-"""Derivatives, for the rule that a function with a derivative of at least 0 does not fall."""
+"""Derivatives, for the rule that a function whose derivative is at least 0 never decreases."""
 
 from shatterproof.core.terms import App, Call, Const, Term, Var
 from shatterproof.proofs.trusted.normal import (
@@ -36,7 +36,7 @@ def real_body(term: Term) -> Term | None:
 
 
 def derivative(term: Term, x: Var, conditions: list[Term]) -> Term:
-    """The derivative of a normal term. It is right at each x that meets the added `conditions`."""
+    """Differentiate a normal term, and append to `conditions` where the result is valid."""
     if x.name not in term.free or term == x:
         return ONE if term == x else ZERO
     if not isinstance(term, App):

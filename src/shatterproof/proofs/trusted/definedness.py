@@ -30,6 +30,8 @@ _MADE = ("Class", "Functions", "Dist", "Sample", "uniform", "replaced")  # `_nee
 
 @dataclass(frozen=True)
 class Obligation:
+    """A condition for one subterm, the `culprit`, to have a value."""
+
     claim: Term  # `needs`, under the guards and binders around the culprit
     culprit: Term
     needs: Term
@@ -72,7 +74,7 @@ def _of_body(call: Call) -> tuple[Obligation, ...]:
 
 
 def _guard(term: Term, i: int) -> Term:
-    """When the interpreter evaluates child i at all."""
+    """Return the condition under which the interpreter evaluates child i."""
     if not (isinstance(term, App) and i and term.op in ("and", "or", "implies", "if")):
         return TRUE
     if term.op == "or":
@@ -83,7 +85,7 @@ def _guard(term: Term, i: int) -> Term:
 
 
 def _needs(term: Term) -> Iterator[Term]:
-    """What the outermost operation asks of its arguments."""
+    """Yield the conditions that the outermost operation puts on its arguments."""
     parts = dict(zip("abc", term.children, strict=False))
     is_loop = isinstance(term, Fold) or (isinstance(term, App) and term.op == "in")
     if not is_loop and any(map(is_samples, term.children)):
@@ -125,7 +127,7 @@ def _needs(term: Term) -> Iterator[Term]:
 
 
 def _arguments(f: Term) -> str:
-    """Where a variable of a Map sort has a value. `kernel.in_range` admits no other maps."""
+    """Return where a function variable has a value. `kernel.in_range` admits no other maps."""
     argument = f.sort.parts[0]
     if argument in (of("Sample"), of("Sample", LABELLED)):
         return f"len(b) > 0 and domain(b) == {'X' if argument == of('Sample') else 'labelled(X)'}"
@@ -133,7 +135,7 @@ def _arguments(f: Term) -> str:
 
 
 def natural(declared: Sort, arg: Term) -> Term:
-    """That the argument has no negative number where its parameter's sort has a Nat."""
+    """Return the condition that the argument has no negative number where a Nat is declared."""
     if declared == NAT:
         return instance("a >= 0", {"a": arg})
     if not holds_naturals(declared):

@@ -83,7 +83,7 @@ def fit(variables: Iterable[Variable], values: Mapping[str, Term]) -> bool:
 
 @cache
 def erased(sort: Sort) -> Sort:
-    """Proofs do not tell naturals, integers and points apart by their sorts."""
+    """Return the sort with Nat in place of Int and Point, which proofs do not tell apart."""
     if sort.kind in ("Nat", "Int", "Nothing") or sort == POINT:
         return NAT
     return Sort(sort.kind, tuple(map(erased, sort.parts)), sort.domain)

@@ -63,7 +63,7 @@ _SEAL = object()
 
 
 class RuleError(ShatterproofError):
-    """A rule was asked for more than it gives."""
+    """A rule of inference was applied where its conditions do not hold."""
 
 
 @dataclass(frozen=True)
@@ -85,8 +85,8 @@ class _Sealed:
 class Fact(_Sealed):
     claim: Term
     hypotheses: frozenset[Hypothesis]
-    axioms: frozenset[str]  # those under it
-    gaps: frozenset[int]  # the lines under it that were admitted without proof
+    axioms: frozenset[str]  # the axioms that it depends on
+    gaps: frozenset[int]  # the lines that it depends on that were admitted without proof
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,7 +134,7 @@ def assume(p: Term) -> Fact:
 
 
 def admit(p: Term, line: int) -> Fact:
-    """p, without proof. Whatever rests on it carries the gap for ever."""
+    """p, without proof. Every fact that is derived from it records the line as a gap."""
     return _derived(normal(p), gaps=[line])
 
 
@@ -165,7 +165,7 @@ def cut(premise: Fact, fact: Fact) -> Fact:
 
 
 def replaced(p: Term, x: Var, t: Term) -> Fact:
-    """If x == t, then p holds just if it does with t put for x."""
+    """Derive that x == t implies that p is equivalent to p with t put for x."""
     if not _uses_only(x, p):
         raise RuleError(f"{x.name} is used with two sorts")
     both = operation("==", p, normal(p, {x.name: t}))
@@ -173,9 +173,9 @@ def replaced(p: Term, x: Var, t: Term) -> Fact:
 
 
 def specialise(fact: Fact, t: Term, applies: Callable[[Term], bool]) -> Iterator[Fact]:
-    """For each all(p for x in source) that the fact says: p at t, if t is in the source.
+    """For each `all(p(x) for x in W)` that the fact states, derive that t in W implies p(t).
 
-    `applies` chooses among the conditions "t is in the source".
+    An instance is made only if `applies` accepts its condition "t in W".
     """
 
     def inside(claim: Term, guards: list[Term]) -> Iterator[Fact]:
@@ -212,9 +212,9 @@ def choose(x: Var, exists: Fact, fact: Fact) -> Fact:
 
 
 def witness(x: Var, claim: Term) -> tuple[Term, Term]:
-    """The source of an `any`, and the condition that x is one of the members that it asks for."""
+    """For `any(p(y) for y in W)`, return W and the condition that x is in W and meets p."""
     if not (isinstance(claim, Fold) and claim.kind == "any"):
-        raise RuleError("a member can only be taken from an `any`")
+        raise RuleError("`take` needs a claim of the form any(... for x in A)")
     (b,) = claim.binders
     return b.source, normal(
         operation("and", member(x, b.source), normal(claim.body, {b.names[0]: x}))
@@ -250,7 +250,7 @@ def not_negative(call: Call) -> Fact:
 
 
 def on_the_domain(term: Term) -> Fact:
-    """A variable such as a learner has its values on the claim's domain."""
+    """For a function variable f, such as a learner, derive that f(x) is on the claim's domain."""
     match normal(term):
         case App(op="apply", args=(Var(sort=sort), _)) as v if _stays_on_the_domain(sort):
             return _derived(instance(_ON_THE_DOMAIN[sort.parts[1]], {"v": v, "X": X}))
@@ -296,7 +296,7 @@ def between(x: Var, a: Term, b: Term) -> Term:
 
 
 def derivative_is_nonnegative(f: Lambda) -> Term:
-    """That f has a derivative at its variable, and that the derivative is at least 0."""
+    """Return the condition that f has a derivative at its variable, and that it is at least 0."""
     conditions: list[Term] = []
     slope = derivative(normal(f.body), f.variables[0], conditions)
     return conjunction([*dict.fromkeys(conditions), instance("0 <= s", {"s": slope})])
@@ -358,7 +358,7 @@ def cite(theorem: Theorem, values: Mapping[str, Term]) -> Fact:
 
 
 def _induction(clause: Clause, measure: Term) -> Hypothesis:
-    """That the clause holds wherever the measure is a smaller natural number."""
+    """Return the hypothesis that the clause holds wherever the measure is a smaller natural."""
     names = frozenset(v.name for v in clause.variables) | {X.name}
     if sort_name(measure.sort) != "Int" or not measure.free <= names:
         raise RuleError(
@@ -375,7 +375,7 @@ def induction_hypothesis(clause: Clause, measure: Term, values: Mapping[str, Ter
 
 
 def to_show(clause: Clause) -> Term:
-    """The conclusion, and that it is defined."""
+    """Return what a proof must show: that the conclusion is defined, and that it is true."""
     conclusion = normal(clause.conclusion)
     return conjunction([*(each.claim for each in obligations(conclusion)), conclusion])
 
@@ -391,5 +391,8 @@ def conclude(clause: Clause, fact: Fact, measure: Term | None = None) -> Theorem
 
 
 def recorded(clause: Clause, axioms: Iterable[str]) -> Theorem:
-    """An axiom, or a lemma on the word of the library's record, which `library --check` tests."""
+    """Accept an axiom, or a lemma that is listed in checked.json, without proof.
+
+    `shatterproof library --check` proves those lemmas again.
+    """
     return Theorem(_SEAL, clause, frozenset(axioms), frozenset())

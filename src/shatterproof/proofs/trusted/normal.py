@@ -1,7 +1,7 @@
 """The normal form of a term: the same value wherever it is defined, with fewer cases to treat.
 
 There is no >, >=, != or Pr. A fold binds one variable, and only min, max and sets keep an `if`.
-Terms are rebuilt by the language's own sort rules, so putting m - 1 for m cannot leave a stale Nat.
+Terms are rebuilt by the language's own sort rules, so m - 1, put for m, does not keep the sort Nat.
 """
 
 from collections.abc import Callable, Mapping
@@ -157,7 +157,9 @@ def _rebuilt(term: Term, values: Mapping[str, Term]) -> Term:
             f"the points of {shorten(render(term), 80)} need not be whole numbers"
         )
     if any(isinstance(arg, Call) and arg.definition.implicit for arg in found.children):
-        raise UnsupportedTerm("a set or a list would have to be converted, which may change it")
+        raise UnsupportedTerm(
+            "proofs cannot use a bare set or list here; write Class(...) or Sample(...)"
+        )
     vars(found)[_IS_NORMAL] = True
     return found
 
@@ -185,7 +187,11 @@ def _applied(f: Lambda, x: Term, promised: Sort) -> Term:
 
 
 def _has_odd_points(term: Term) -> bool:
-    """Points are integers, or labelled ones. Foreign ones may only be counted, inside a set."""
+    """Whether the term has points that proofs do not support.
+
+    Proofs support whole numbers and labelled ones. Points of another domain may occur only inside a
+    set, whose members can then be counted but not used.
+    """
     sort = term.sort
     if not sort.parts:
         return _foreign(sort)
@@ -198,6 +204,7 @@ def _has_odd_points(term: Term) -> bool:
 
 @cache
 def _foreign(sort: Sort) -> bool:
+    """Whether the sort has points of a domain other than the claim's."""
     return (sort.is_point and sort != POINT) or any(map(_foreign, sort.parts))
 
 
@@ -276,7 +283,10 @@ def _points(n: Term) -> Term:
 
 
 def _literal(term: Call, args: list[Term]) -> Term:
-    """Rows and lists of numbers depend on the order of a domain, which == ignores. Sets do not."""
+    """Normalise a literal such as Class(...), if it is built from sets.
+
+    A row of numbers depends on the order of the domain, which == ignores, so it is refused.
+    """
     name, (content, *rest) = term.definition.name, args
     kind, members = content.sort.kind, content.sort.member or NOTHING
     is_built = isinstance(content, Fold) and content.kind in ("list", "table")
@@ -295,12 +305,15 @@ def _literal(term: Call, args: list[Term]) -> Term:
             sort = of(name, join(members, A.sort.parts[0]) or REAL)
             return Call(_widened(of(name), sort), LITERALS[Sample], (content, A))
     raise UnsupportedTerm(
-        f"proofs cannot use {shorten(render(term), 40)}; they know Class(SETS, POINTS)"
+        f"proofs cannot use {shorten(render(term), 40)}; write a class as Class(SETS, POINTS)"
     )
 
 
 def _widened(declared: Sort, actual: Sort) -> Sort:
-    """A definition may compute with its points: they must be whole, and may come out negative."""
+    """Return the actual sort, with Point for each whole number that is declared as a point.
+
+    A definition may compute with its points, so they must be whole, and a result may be negative.
+    """
     if declared == POINT and actual.mentions("Real"):
         raise UnsupportedTerm("in a proof, a point is a whole number")
     if declared == POINT:
@@ -331,7 +344,7 @@ def _reached(definition: Definition) -> list[Definition]:
 
 @cache
 def is_recursive(definition: Definition) -> bool:
-    """Such a definition may never end, and then its equation would be a contradiction."""
+    """Whether it reaches a recursive definition, whose equation could be a contradiction."""
     return any(d in called([d.body]) for d in _reached(definition))
 
 
@@ -385,7 +398,7 @@ def _is_empty(term: Term) -> bool:
 
 
 def member(x: Term, source: Term) -> Term:
-    """That `for x in source` reaches x. For a distribution: that x has positive mass."""
+    """Return the condition that `for x in source` visits x. In a distribution, x must have mass."""
     if _is_empty(source):
         source = replace(source, sort=of("Set", x.sort))
     if source.sort.is_weighted and erased(x.sort) == erased(source.sort.parts[0]):

@@ -1,4 +1,4 @@
-"""The functions that proofs and axioms have, and claims do not."""
+"""The functions that proofs and axioms may use, but claims may not."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -35,8 +35,10 @@ def _member_set(C: Sort) -> Sort | None:
 
 APPEND = _primitive("append", lambda S, x: S.kind == "Sample" and S, _append, "b in domain(a)")
 UNION_OF = _primitive("union_of", _member_set, lambda C: frozenset().union(*C))
-SUPPORT = _primitive("support", lambda W: W.member and of("Set", W.member))  # what `for` reaches
-MEMBER = _primitive("member", lambda x, W: W.member and BOOL)  # whether `for` reaches x
+SUPPORT = _primitive(
+    "support", lambda W: W.member and of("Set", W.member)
+)  # the members that `for` visits
+MEMBER = _primitive("member", lambda x, W: W.member and BOOL)  # whether `for` visits x
 NONEMPTY = _primitive("nonempty", lambda W: W.member and BOOL)
 SAME_DOMAIN = _primitive("same_domain", lambda A, B: A.is_set and A.kind == B.kind and BOOL)
 PROOF_PRIMITIVES = {

@@ -1,4 +1,4 @@
-"""Text of the language with terms, and functions of terms, put in for its letters."""
+"""Build a term from a schema: a text of the language whose letters stand for given terms."""
 
 import ast
 from collections.abc import Mapping
@@ -30,7 +30,7 @@ class _SchemaParser(Parser):
 
 
 def instance(schema: str, letters: Mapping[str, Term]) -> Term:
-    """The normal form of the schema. The parser keeps its binders from capturing any variable."""
+    """Return the schema's normal form at these letters. Its binders never capture a variable."""
     tree, source = _read(schema)
     try:
         return normal(_SchemaParser(source, _NAMES).term(tree, letters))

@@ -39,7 +39,7 @@ def sort_name(sort: Sort) -> str:
 
 
 def _identity(sort: Sort) -> str:
-    """Unlike its name for z3, this tells a Nat from an Int or a point."""
+    """Return a name for the sort that, unlike its name in z3, tells Nat, Int and Point apart."""
     return f"{sort.kind.lower()}{sort.domain!r}({','.join(map(_identity, sort.parts))})"
 
 
@@ -201,12 +201,12 @@ def _over_reals(term: Term, atoms: dict[str, Term]) -> Term:
 
 
 class SolverTimeout(Exception):
-    """The backstop stopped z3 before its budget did, so another run may do better."""
+    """A time limit stopped z3 before its budget ran out, so another run may do better."""
 
 
 def contradictory(terms: list[Term], method: Method) -> bool:
     """Whether z3 shows that the terms cannot all be true."""
-    if method.procedure == POLYNOMIAL:  # which decides, but knows no functions and no integers
+    if method.procedure == POLYNOMIAL:  # nlsat knows no functions and no integers
         atoms: dict[str, Term] = {}
         terms = [_over_reals(term, atoms) for term in terms]
     reply = current_solver().check(Script.asserting(map(translate, terms)).text(), method)
