@@ -115,7 +115,10 @@ def test_the_workbench_opens_no_file(tmp_path):
     ("text", "expected"),
     [
         ("for a: Real\nshow a^2 \\ge 0\na^2 \\ge ?\na^2 \\ge 0\n", "line 3"),
-        ("for a: Real\nshow a^2 >= 0\nWe have $$a^2 ? 0$$\nThen $$a^2 \\ge 0$$", "unjustified"),
+        (
+            "for a: Real\nshow a^2 >= 0\nWe have $$0 \\le ? \\le a^2$$\nThen $$a^2 \\ge 0$$",
+            "unjustified",
+        ),
     ],
     ids=["script", "document"],
 )

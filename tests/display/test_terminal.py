@@ -18,7 +18,7 @@ def coloured(monkeypatch):
         printed = []
         monkeypatch.setattr(typer, "echo", printed.append)
         options.show(lines)
-        assert list(map(typer.unstyle, printed)) == lines
+        assert [re.sub(r"\x1b\[\d+m", "", line) for line in printed] == lines
         return re.findall(r"\x1b\[\d+m(\w+)\x1b", "".join(printed))
 
     return words
@@ -34,6 +34,13 @@ def test_a_verdict_is_coloured_and_the_same_word_in_a_sentence_is_not(coloured):
 def test_an_undefined_claim_names_a_case_only_if_it_has_variables():
     assert evidence_summary(check("1/0 > 0").clauses[0]) == "undefined: division by zero"
     assert evidence_summary(check("1/m > 0").clauses[0]).startswith("undefined at m = 0: ")
+
+
+@pytest.mark.parametrize(("claim", "is_advised"), [("D(2) >= 0", True), ("1/D(x) > 0", False)])
+def test_more_points_are_advised_only_where_one_is_missing(claim, is_advised):
+    text = " ".join(" ".join(details(check(claim).clauses[0])).split())
+    assert "Exclude such cases" in text
+    assert ("points(D) >= 2" in text) == is_advised
 
 
 @pytest.mark.parametrize(

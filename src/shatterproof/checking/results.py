@@ -36,6 +36,7 @@ class ClauseResult:
     evidence: tuple[Evidence, ...]
     proof: ProofReport | None = None
     assumptions: tuple[Assumption, ...] = ()  # all that the evidence or the proof names
+    needs_more_points: bool = False  # the undefined case lacks a point that the claim names
 
     @property
     def verdict(self) -> str:

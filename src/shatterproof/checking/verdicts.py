@@ -16,7 +16,10 @@ from shatterproof.engines.evidence import PROVED, REFUTED, SAMPLED, UNKNOWN
 from shatterproof.engines.searching import assuming
 from shatterproof.engines.witnesses import replay
 from shatterproof.language.statements import Clause, Statement
+from shatterproof.values.errors import NotAPoint, ShatterproofError
 from shatterproof.values.wording import counted
+from shatterproof.values.work import metered
+from shatterproof.vocabulary import interpreter
 
 if TYPE_CHECKING:
     from shatterproof.checking.citable import Library
@@ -67,7 +70,7 @@ def clause_result(
     found = (*evidence, _of_proof(proof)) if proof else tuple(evidence)
     combine(found)  # raises if a counterexample contradicts a proof
     named = [name for e in found for name in e.assumes]
-    return ClauseResult(
+    result = ClauseResult(
         clause.name,
         clause.text(),
         clause.variables,
@@ -76,6 +79,20 @@ def clause_result(
         proof,
         stated(named),
     )
+    if result.undefined and not result.witness:
+        return replace(result, needs_more_points=_lacks_a_point(clause, result.undefined[0]))
+    return result
+
+
+def _lacks_a_point(clause: Clause, case: Case) -> bool:
+    """Whether the clause is undefined in this case because it names a point outside the domain."""
+    try:
+        with metered():
+            for term in clause.terms:
+                interpreter().evaluate(term, dict(case.values), case.domain)
+    except ShatterproofError as error:
+        return isinstance(error, NotAPoint)
+    return False
 
 
 def _of_proof(proof: ProofReport) -> Evidence:

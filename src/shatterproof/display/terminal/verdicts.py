@@ -160,7 +160,7 @@ def _findings(clause: ClauseResult) -> list[str]:
     elif clause.undefined:
         case, reason = clause.undefined
         words = f"A term is undefined{f' at {case}' if case.values else ''}: {reason}."
-        example = ", such as points(D) >= 2" if "is not a point" in reason else ""
+        example = ", such as points(D) >= 2" if clause.needs_more_points else ""
         remedy = f" Exclude such cases with a premise{example}." if case.values else ""
         lines += ["", *wrapped(words + remedy, "  ")]
     elif clause.verdict == VACUOUS:
