@@ -31,9 +31,14 @@ def matches(definition: Definition, term: Term) -> Iterator[Match]:
 
 
 def written_out(definitions: Sequence[Definition]) -> Shortcut:
-    """Return a shortcut that replaces a fold by a call, if it is the body of such a definition."""
+    """Return a shortcut that replaces a fold by a call, if it is the body of such a definition.
+
+    Each body must be a mean or a probability over samples. Other folds are not compared with them.
+    """
 
     def shortcut(term: Fold, interpreter: Interpreter) -> Code | None:
+        if sample_of(term) is None:
+            return None
         for definition in definitions:
             for found in matches(definition, term) if definition.body is not term else ():
                 args = tuple(found[name] for name in definition.names)
