@@ -149,7 +149,11 @@ def test_a_line_in_a_block_is_refuted_in_the_declared_variables():
         ("for a: Real; show a <= a; let a = 1", 3, "already"),
         ("for a: Real; show a <= a; suppose a > 0:; qed", 3, "indent"),
         ("for a: Real; show a <= a; induction on a", 3, "whole number"),
-        ("for A: Subset; show A <= A; suppose len(A) > 0:;  take x in A;  x >= 1", 5, "taken"),
+        (
+            "for A: Subset; show A <= A; suppose len(A) > 0:;  take x in A;  x >= 1",
+            5,
+            "is local to this block",
+        ),
         ("for a: Real; show __import__('os').getcwd() == a", 2, "language"),
         ("for a: Real; show " + "(" * 500 + "a" + ")" * 500 + " <= a", 2, "deeply"),
         ("for a: Real; show a <= a" + "; #" * 30_000, 1, "too long"),

@@ -36,7 +36,7 @@ def arithmetic(parts: Sequence[Part], context: ReadingContext) -> ast.expr:
     run = _ArithmeticParser(list(with_words_split(parts, context)))
     found = run.sum(context)
     if (extra := run.peek()) and extra.type == "SUB":
-        raise context.error("the meaning of this subscript is not clear", extra)
+        raise context.error("a subscript has no single reading here", extra)
     if extra:
         raise context.error("this cannot follow what stands before it", extra)
     return found
