@@ -178,6 +178,9 @@ T(T+1)/2 = \sum_{t=1}^T t  ==>  T*(T + 1)/2 == sum(t for t in range(1, T + 1)) |
 \mathbb{E}[X]^2 \le \mathbb{E}[X^2]  ==>  E(X(omega) for omega in D)**2 <= E(X(omega)**2 for omega in D) | X: Map[Point, Real], D: Dist
 \Pr[A] \le \Pr[A \cup B]  ==>  Pr(omega in A for omega in D) <= Pr(omega in A | B for omega in D) | A: Subset, B: Subset, D: Dist
 Var(X) >= 0  ==>  Var(X(omega) for omega in D) >= 0 | X: Map[Point, Real], D: Dist
+if X >= 0 then E[X] >= 0  ==>  implies(all(X(omega) >= 0 for omega in D), E(X(omega) for omega in D) >= 0) | X: Map[Point, Real], D: Dist
+P[X > 0] <= 1  ==>  Pr(X(omega) > 0 for omega in D) <= 1 | X: Map[Point, Real], D: Dist
+X >= E[X] or X <= 0  ==>  all(X(omega) >= E(X(omega) for omega in D) or X(omega) <= 0 for omega in D) | X: Map[Point, Real], D: Dist
 L_D(h) \le 1  ==>  risk(D, h) <= 1 | D: LabelledDist, h: Hypothesis
 |\langle u, v \rangle| \le \|u\| \|v\|  ==>  abs(dot(u, v)) <= norm(u)*norm(v) | u: List[Real], v: List[Real]
 H \subseteq H' \implies VC(H) \le VC(H')  ==>  implies(H <= H_prime, vc(H) <= vc(H_prime)) | H: Class, H_prime: Class
@@ -194,6 +197,23 @@ def test_free_letters_get_their_sorts_from_the_notation(typed, means):
     text, declarations = means.rsplit(" | ", 1)
     assert clause.text() == text
     assert set(clause.variables) == set(declare(declarations))
+
+
+@pytest.mark.parametrize(
+    ("typed", "given"),
+    [
+        ("if X >= 0 and a > 0 then Pr(X >= a) <= E[X]/a", []),
+        ("implies(X >= 0, E(X) >= 0)", []),
+        ("for all k in {1, 2}: X >= 0 => E[X^k] >= 0", []),
+        ("X > 0 => (E[X] > 0 iff X >= 0)", []),
+        ("P(X >= a) <= E[X]/a", ["X >= 0", "a > 0"]),
+        ("E[X] >= -Q(1)", ["X >= 0"]),
+    ],
+)
+def test_a_premise_on_a_random_variable_is_about_every_outcome_of_one_distribution(typed, given):
+    statement = sp.claim(typed, given=given)
+    assert sum(v.range.name == "Dist" for v in statement.clauses[0].variables) == 1
+    assert sp.check(statement, engines=["enumeration"]).verdict == "sampled"
 
 
 REFUSALS = table(r"""
