@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 from fractions import Fraction
+from importlib.metadata import version
 
 import pytest
 
@@ -276,3 +277,32 @@ def test_a_page_is_not_written_over_another_file(command, tmp_path, words):
 def test_falsify_says_when_it_finds_no_repair(command):
     assert "no repair was found" in command("falsify", "vc(H) == points(H) - 1", *QUICK).out
     assert "repair" not in command("falsify", "vc(H) == points(H) - 1", "--no-repairs").out
+
+
+def test_a_claim_may_end_with_its_definitions(command):
+    claim = "vc(H) <= k where d = size(H), k = d - 2"
+    found = command("falsify", claim, "--effort", "quick", "--no-repairs", "--json").json
+    assert (found["statement"], found["verdict"]) == ("vc(H) <= size(H) - 2", "refuted")
+    assert "defined twice" in command("falsify", claim, "--let", "d=1").err
+
+
+@pytest.mark.parametrize(
+    ("claim", "note"),
+    [
+        ("R_S(H) <= sqrt(2 ln(|H|)/m)", "m = |S|"),
+        ("vcdim(H) <= |X|", "points(H)"),
+        ("R_m(H) <= 1", "H was read as a number"),
+    ],
+)
+def test_a_refutation_says_when_it_may_rest_on_a_misreading(command, claim, note):
+    assert note in command("falsify", claim, "--effort", "quick", "--no-repairs").out
+
+
+def test_a_refutation_that_ties_m_to_the_sample_has_no_note(command):
+    words = ["R_S(H) <= 1/(4m)", "--given", "m = |S|", "--effort", "quick", "--no-repairs"]
+    done = command("falsify", *words)
+    assert (done.status, "note:" in done.out) == (1, False)
+
+
+def test_the_version(command):
+    assert command("--version").out.split() == ["shatterproof", version("shatterproof")]

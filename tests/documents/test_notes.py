@@ -36,6 +36,26 @@ def test_the_example_has_two_errors(command, tmp_path):
     assert str(EXAMPLE.parent) not in page
 
 
+@pytest.mark.parametrize(
+    ("text", "premise"),
+    [
+        (r"Let $\mathcal{H}$ be a class of VC dimension $d$.", "vc(H) == d"),
+        (r"Let $H$ be a finite class with VC-dimension at most $d$.", "vc(H) <= d"),
+        (r"Consider a hypothesis class $H$ of size at least $d$.", "size(H) >= d"),
+    ],
+)
+def test_a_size_that_is_given_in_words(steps, text, premise):
+    (step,) = steps(lemma(rf"{text} Then \[ |H| \le 2^d. \]"))
+    assert step["verdict"] == "refuted"
+    assert premise in step["statement"]
+
+
+def test_the_size_of_something_else_is_not_given_to_the_last_letter(steps):
+    (step,) = steps(lemma(r"Let $H$ be a class and take a set of size $d$. Then \[ |H| \le d. \]"))
+    assert step["verdict"] == "unknown"
+    assert "size(H) == d" not in step["statement"]
+
+
 FALSE = [
     r"For all real $x$, \[ 1 + 2x \le e^x. \]",
     r"For $x > 0$ we have \[ \ln(1+x) \ge x. \]",

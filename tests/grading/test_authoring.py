@@ -96,7 +96,12 @@ def test_the_students_check_tells_the_form_and_not_the_answer(course):
         ('"5..9"', '"9..5"', 2, "nothing to choose from"),
         ('"1..6"', '"1..10**5"', 1, "too many cases"),
         ('"m + 1"', '"m + q"', 1, "growth, solution: q is not defined"),
-        ('"m + 1"', '"m + 1"\nequals = "growth(intervals(m), m)"', 1, "at m = 2 it gives 3, not 4"),
+        (
+            '"m + 1"',
+            '"m + 1"\nequals = "growth(intervals(m), m)"',
+            1,
+            "at m = 2 it gives 3, but the right value is 4",
+        ),
         ('"m + 1"', '"size(thresholds(m))"', 1, "size may not be used"),
         (
             '"m + 1"',

@@ -46,6 +46,16 @@ def test_feedback_on_a_bound_uses_the_names_of_the_sheet(homework):
     assert not any(name in reason for name in ("strip", "threshold_failure", "D ="))
 
 
+@pytest.mark.parametrize(
+    ("block", "advice"),
+    [("k = ln(2/delta)/eps", "begins with `m =`"), ("m = 2*n/eps", "a formula in eps, delta")],
+)
+def test_an_answer_under_other_names_is_told_which_to_use(homework, block, advice):
+    found = mark(homework, "threshold-samples", block)
+    assert found.status == "pending"
+    assert advice in found.reason
+
+
 NUMBER = """version = 1
 title = "Quiz"
 secret = "a secret for the tests alone"

@@ -77,6 +77,23 @@ def test_a_canvas_download(course_with_prose):
     ]
 
 
+@pytest.mark.parametrize(
+    ("roster", "student", "file", "column"),
+    [
+        (GRADEBOOK, "jdoe", "canvas.csv", "Quiz (77)"),
+        (WORKSHEET, "zoe@u.edu", "moodle.csv", "Grade"),
+    ],
+)
+def test_a_plain_folder_is_exported_to_the_platform_of_its_roster(
+    course, roster, student, file, column
+):
+    course.submit(student)
+    course.grade("--roster", course.file("roster.csv", roster))
+    students = [row for row in course.rows(file) if row.get("Student") != "Points Possible"]
+    assert students[0][column] == "7.5"
+    assert not list(course.out.glob("*.zip"))
+
+
 def test_a_canvas_download_without_a_roster(course):
     course.submit("submissions/van_der_berg_31_207_answers.md", course.sheet("31"))
     course.submit("submissions/LATE_anon_aB3x_208_answers.md", course.sheet("everyone"))

@@ -122,3 +122,30 @@ def test_a_power_of_e_reaches_what_exp_reaches(written, asked):
 def test_a_proof_that_stops_short_does_not_say_that_the_goal_is_reached():
     last = check(*CHAIN[:3]).steps[-1]
     assert (last.line, last.text, last.status) == (3, "the end of the proof", "unjustified")
+
+
+def test_take_reads_any_notation_and_a_sentence_with_let_is_a_remark():
+    proof = """for H: Class
+show 2^VC(H) <= |H|
+Let A be a largest set shattered by H.
+take A in subsets(domain(H)) with shatters(H, A) and |A| = VC(H)
+2^VC(H) = |traces(H, A)| <= |H|"""
+    assert check_proof(proof).verdict == "proved"
+
+
+@pytest.mark.parametrize(("start", "verdict"), [("", "proved"), (" + 1", "refuted")])
+def test_a_base_may_be_written_with_its_sum_worked_out(start, verdict):
+    proof = f"""for n: Nat
+show sum(2^i for i in range(n + 1)) = 2^(n+1) - 1{start}
+induction on n
+base:
+    2^0 = 2^1 - 1
+step:
+    sum(2^i for i in range(n + 2))
+      = sum(2^i for i in range(n + 1)) + 2^(n+1)
+      = 2^(n+2) - 1{start}  by induction"""
+    assert check_proof(proof).verdict == verdict
+
+
+def test_a_chain_whose_only_link_cannot_be_read():
+    assert check(CHAIN[0], "  <= ?", *CHAIN).steps[0].status == "unread"

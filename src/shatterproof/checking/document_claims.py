@@ -155,7 +155,7 @@ def _clause(
 def _doubts(step: DisplayedStep, clause: Clause, used: Sequence[Condition]) -> Iterator[str]:
     """Reasons to think that the step is a condition on its letters, and not a general claim."""
     if step.hedge:
-        yield f"the sentence says “{step.hedge}”, so it may not claim this of every case"
+        yield f"the sentence says “{step.hedge}”, so the step may be meant only for some cases"
     if found := _BRACKETED_SUPERSCRIPT.search(step.text):
         yield f"the superscript in {found[0]} may be an index and not a power"
     introduced = {name for each in used for name in each.names}

@@ -69,7 +69,7 @@ def _checked(step: DisplayedStep, conventions: Conventions, budget: Budget) -> C
             doubts = ("the reason that is given for it is not among the conditions",)
     if result.verdict == REFUTED and doubts:
         return CheckedStep(
-            step, UNKNOWN, f"this needs a condition: {doubts[0]}", claim.clause, result
+            step, UNKNOWN, f"this may need a condition: {doubts[0]}", claim.clause, result
         )
     if result.verdict == VACUOUS and not step.is_stated:
         # Running text often goes through cases, whose conditions are not meant to hold together.

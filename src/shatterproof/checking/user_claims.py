@@ -1,5 +1,6 @@
 """Expressions and claims as users type them, with some of their names bound to values."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -21,6 +22,8 @@ from shatterproof.operators.primitives import DOMAIN, home_of
 from shatterproof.operators.quantifiers import range_of
 from shatterproof.sorts import LABELLED, NOTHING, RANGES, REAL, SOME_POINT, Sort, Variable, of
 from shatterproof.syntax.conventions import NO_CONVENTIONS, Conventions, under_each_reading
+from shatterproof.syntax.reader import plain_name
+from shatterproof.syntax.source import check_length
 from shatterproof.values.domain import Domain
 from shatterproof.values.errors import InputError, NotAPoint, ShatterproofError, TooLarge
 from shatterproof.values.structures import Class, Structure, frozen
@@ -30,6 +33,7 @@ from shatterproof.vocabulary.asymptotics import orders_in
 
 T = TypeVar("T")
 _CONSTANT_STEPS = 100_000
+_DEFINED = r"\\?[^\W\d]\w*+\s*+:?=(?!=)"  # a name with its equals sign
 
 
 @dataclass(frozen=True)
@@ -170,15 +174,16 @@ def claim(
     conventions: Conventions = NO_CONVENTIONS,
 ) -> Statement:
     """Read a claim as a statement. Bound names are constants, and the others are variables."""
+    text, bindings = _with_trailing_definitions(text, bindings or {})
 
     def use(reading: _BoundNames) -> Clause:
         clause = infer_claim(text, reading.names, declare(declarations or ""), given)
         domain = shared_domain(reading.bindings)
         return clause if clause.has_points or domain is None else _on_domain(clause, domain)
 
-    shorthands = [x.text for x in (bindings or {}).values() if isinstance(x, AbbreviationText)]
+    shorthands = [x.text for x in bindings.values() if isinstance(x, AbbreviationText)]
     orders = orders_in([text, *given, *shorthands], {v.name for v in declare(declarations or "")})
-    clause = _read(use, [*given, text], declarations, {**orders, **(bindings or {})}, conventions)
+    clause = _read(use, [*given, text], declarations, {**orders, **bindings}, conventions)
     for term in (part for whole in clause.terms for part in _constant_parts(whole)):
         try:
             with metered(_CONSTANT_STEPS):
@@ -188,6 +193,22 @@ def claim(
         except ShatterproofError:
             continue  # the search reports it, if it is ever reached
     return Statement("claim", (clause,))
+
+
+def _with_trailing_definitions(
+    text: str, bindings: Mapping[str, Any]
+) -> tuple[str, Mapping[str, Any]]:
+    """Move the definitions of "... where d = vc(H) and k = d + 1" from the text to the bindings."""
+    check_length(text)
+    if not (where := re.search(rf",?\swhere\s+(?={_DEFINED})", text)):
+        return text, bindings
+    defined = dict(bindings)
+    for definition in re.split(rf"(?:,|\sand\s)\s*(?={_DEFINED})", text[where.end() :]):
+        written, _, meaning = definition.partition("=")
+        if (name := plain_name(written.strip(" :"))) in defined:
+            raise InputError(f"{name} is defined twice; remove one of its definitions")
+        defined[name] = AbbreviationText(meaning.strip())
+    return text[: where.start()], defined
 
 
 def with_constant(declarations: str | None, name: str) -> str:

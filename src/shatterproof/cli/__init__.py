@@ -8,7 +8,7 @@ import sys
 import threading
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import typer
 
@@ -38,6 +38,24 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 _EXPRESSION = {"ignore_unknown_options": True}  # an expression may begin with a minus sign
+
+
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        typer.echo(f"shatterproof {version('shatterproof')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
+
 
 app.command("check")(check.check)
 app.command("falsify", context_settings=_EXPRESSION)(falsify.falsify)

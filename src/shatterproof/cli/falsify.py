@@ -66,8 +66,6 @@ def falsify(
     )
     found = request.search(partial(_search, as_json=as_json))
     clause, result = found.clause, found.result
-    for other in found.other_readings:
-        typer.echo(f"It is also {result.verdict} when read as {other.text()}", err=True)
     if not as_json:
         show(details(result))
         if result.witness:
@@ -75,6 +73,8 @@ def falsify(
             converted = _converted(clause, bindings.meanings) if declarations else {}
             texts, others = {**bindings.texts, **converted}, _eval_options(read_as, theorems or [])
             typer.echo(f"\nreplay:\n  {replay_command(clause, result.witness, texts, others)}")
+    for other in found.other_readings:
+        typer.echo(f"It is also {result.verdict} when read as {other.text()}", err=True)
     with showing_progress():
         repaired = found.repairs() if repairs else None
     if as_json:

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from shatterproof.documents.formulas import FormulaText, Part, Words
+from shatterproof.documents.measures import Item, with_measures_as_formulas
 
 
 class Role(Enum):
@@ -19,9 +20,6 @@ class Role(Enum):
     STANDING = auto()  # let, suppose: it holds until the end of its environment
     PASSING = auto()  # for, if: it holds until another such phrase takes its place
     EXISTENCE = auto()  # there is, for some
-
-
-Item = str | FormulaText  # a word in lower case, a punctuation mark, or a formula
 
 
 @dataclass
@@ -76,7 +74,7 @@ _QUANTIFIERS = ("every", "any", "each", "all")
 
 
 def phrases(parts: Sequence[Part]) -> list[Phrase]:
-    items = list(_items(parts))
+    items = with_measures_as_formulas(list(_items(parts)))
     found = [Phrase(Role.CLAIM, "")]
     i = 0
     while i < len(items):

@@ -414,9 +414,9 @@ def _unless_vacuous(clause: Clause, report: ProofReport, lemmas: Lemmas) -> Proo
     if not clause.premises or (found := refutation.example(clause)).witness:
         return report
     if _contradictory(clause, lemmas):
-        reason = "the hypotheses contradict each other, so they would prove anything"
+        reason = "the premises contradict each other, so they would prove anything"
     elif report.verdict == PROVED and not is_generic:
-        reason = "every step follows, but no values were found that meet the hypotheses"
+        reason = "every step follows, but no values were found that meet the premises"
     else:
         return report
     reached, clock = (False,) * len(report.reached), report.clock or found.clock

@@ -55,7 +55,7 @@ _MISPLACED = {
     "step": "`step:` comes after `base:`",
     "otherwise": "`otherwise:` comes after a `case`",
     "for": "`for x in A:` ends with a colon, and declarations belong in the header",
-    "given": "hypotheses belong in the header, before `show`",
+    "given": "premises belong in the header, before `show`",
     "show": "a proof has one goal; state a lemma as `lemma NAME:` with its own indented header",
     "about": "`about` belongs in the header of a lemma, before `show`",
     "whenever": "`whenever` belongs in the header of a lemma, before `show`",
@@ -75,9 +75,7 @@ class ClauseProof:
             state.given = tuple(map(kernel.assume, kernel.hypotheses(self.clause)))
             key_of(kernel.to_show(self.clause))
             premises = conjunction(list(self.clause.premises))
-            checker.check_defined(
-                ScriptLine(header, "given", "", "the hypotheses"), premises, state
-            )
+            checker.check_defined(ScriptLine(header, "given", "", "the premises"), premises, state)
         except UnsupportedTerm as error:
             checker.fail(ScriptLine(header, "show", "", "the goal"), goal, state, str(error))
             return None
@@ -204,7 +202,8 @@ class ClauseProof:
             whole = operation(relation, links[0].args[0], links[-1].args[1])
             facts.append(self.checker.combine(whole, facts, line.links[-1]))
             state.write(facts[-1])
-        state.name(facts[-1], line.name)
+        if facts:  # there are none if no link could be read
+            state.name(facts[-1], line.name)
 
     def _take(self, line: ScriptLine, state: State) -> None:
         loop = self.reader.loop(line.text, state.scope)
@@ -289,7 +288,7 @@ class ClauseProof:
         if not (isinstance(n := checker.measure, Var) and n.sort == NAT):
             raise InputError(_MISPLACED["base"])
         start = self._start(base, n)
-        begins = ScriptLine(base.number, "claim", "", f"{n.name} is not below the base")
+        begins = ScriptLine(base.number, "claim", "", f"the base is the least {n.name}")
         facts = [checker.step(begins, operation(">=", n, start), state)]
 
         def block(line: ScriptLine, inner: State, meaning: Term, target: Term) -> Fact:
@@ -297,7 +296,9 @@ class ClauseProof:
             inner.scope = renamed(state.scope, n.name, meaning)
             self._lines(line.block, inner, here)
             closing = ScriptLine(line.last, "qed", "", f"the end of the {line.kind}")
-            reached = inner.leave(checker.close_goal(closing, here, inner))
+            # People write a base with its sums worked out, so it need not state the goal.
+            close = checker.step if line is base and inner.known else checker.close_goal
+            reached = inner.leave(close(closing, here, inner))
             return checker.combine(goal, [reached, case], closing)
 
         first = operation("==", n, start)

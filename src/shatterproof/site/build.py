@@ -155,7 +155,10 @@ def given_away(paper: Paper, statements: Sequence[Statement]) -> Iterator[str]:
             for id, proof in proofs.items():
                 alike = [step for step in solution if get_close_matches(step, proof, cutoff=0.8)]
                 if 2 * len(alike) > len(solution):
-                    yield f"the site has the proof of {id}, which answers question {question.id}"
+                    yield (
+                        f"the site shows the proof of {id}, which answers question {question.id}; "
+                        "change that question if its marks are to count"
+                    )
 
 
 def write_site(out: Path, files: Mapping[str, bytes]) -> None:

@@ -21,7 +21,7 @@ from shatterproof.vocabulary.distributions import samples, uniform
 
 @builtin(defined="len(c) > 0", notation=lambda D, F, S: subscripted(word("Rep"), D, F, S))
 def rep(D: Dist, F: Functions, S: Sample) -> Real:
-    """The largest gap between a function's true mean and its mean on S (Eq 5).
+    """The largest gap between a function's true mean and its mean on S.
 
     >>> print(rep(uniform(2), Class(["10"]), Sample([1, 1], 2)))
     1/2
@@ -62,7 +62,7 @@ def signs(m: Nat) -> Iterable[Sample]:
     notation=lambda F, S: subscripted(letter("R"), S, F),
 )
 def rademacher(F: Functions, S: Sample) -> Real:
-    """How well F can follow random signs on S (Eq 7): factor 1/m, no absolute value.
+    """How well F can follow random signs on S: factor 1/m, no absolute value.
 
     >>> print(rademacher(cube(2), Sample([1, 2])))
     1/2

@@ -109,7 +109,7 @@ def _failure(title: str, setting: str, tail: _Sweep, delta: Series) -> Figure:
         max(tail.where(y > level for y in series.values)) + 1 for series in (truth, bound)
     )
     first = min(tail.where(y <= level for y in truth.values))
-    earlier = f" (and first at {first})" if first < true_from else ""
+    earlier = f" (it first gets there at m = {first})" if first < true_from else ""
     caption = (
         f"{setting}, ε = {tail.fixed['eps']} and δ = {tail.fixed['delta']}. The true probability "
         f"of failure is at most δ from m = {true_from} to the end of the chart"

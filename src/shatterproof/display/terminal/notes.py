@@ -5,7 +5,10 @@ from shatterproof.core.render import render
 from shatterproof.display.terminal.layout import indented, verdict_line, wrapped
 from shatterproof.display.terminal.witnesses import explained
 from shatterproof.display.words.verdicts import evidence_summary
+from shatterproof.engines.evidence import REFUTED
 from shatterproof.values.wording import shorten
+
+_HOW_TO_ADD_A_CONDITION = "A comment such as `% given m >= 1` adds one. As it stands, it fails at:"
 
 
 def messages(checked: CheckedStep) -> list[str]:
@@ -25,6 +28,8 @@ def messages(checked: CheckedStep) -> list[str]:
         lines += wrapped(", ".join(map(render, premises)), "    given ")
     if checked.reason:
         lines += wrapped(checked.reason, "    ")
+    if result.witness and checked.verdict != REFUTED:
+        lines += wrapped(_HOW_TO_ADD_A_CONDITION, "    ")
     if result.witness:
         return lines + indented(explained(result.witness), 4)
     return lines + wrapped(evidence_summary(result), "    ")

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from shatterproof.display.terminal import constants
 from shatterproof.display.terminal.layout import NO_BREAK, WIDTH, indented, verdict_line, wrapped
 from shatterproof.display.terminal.witnesses import both_sides, explained
+from shatterproof.display.words.misreadings import possible_misreadings
 from shatterproof.display.words.verdicts import count, evidence_summary, label, size_words, slack
 from shatterproof.display.words.witnesses import comparison
 from shatterproof.engines.evidence import (
@@ -125,13 +126,15 @@ def evidence_lines(evidence: Iterable[Evidence], indent: int = 2) -> list[str]:
 
 def details(clause: ClauseResult) -> list[str]:
     """One claim in full: its verdict, any witness, what each engine covered, and assumptions."""
-    return _findings(clause) + assumed(clause.assumptions)
+    notes = [line for note in possible_misreadings(clause) for line in wrapped(note, "  note: ")]
+    return _findings(clause) + (["", *notes] if notes else []) + assumed(clause.assumptions)
 
 
 def _headline(clause: ClauseResult) -> list[str]:
     """The verdict and the claim. `exhausted` comes with its scope, and what was tried beyond."""
     if clause.verdict == EXHAUSTED:
         scope = f"it holds for {clause.decisive.scope}, and is not proved beyond that"
+        scope = scope.replace("for up to", "for all cases with up to", 1)
         lines = [
             *wrapped(scope, verdict_line("", EXHAUSTED, ": ")),
             *wrapped(clause.text, "  claim "),

@@ -79,5 +79,7 @@ def label(result: Result) -> str:
 
 def size_words(sizes: SampleSizes) -> str:
     m = sizes.variable
-    first = f" (and first at {sizes.first})" if sizes.first < sizes.always else ""
-    return f"holds from {m} = {sizes.always}{first}; the bound asks {sizes.asked}; at {sizes.case}"
+    holds = f"holds from {m} = {sizes.always}"
+    if sizes.first < sizes.always:
+        holds = f"first holds at {m} = {sizes.first}, and always from {sizes.always}"
+    return f"{holds}; the bound asks {sizes.asked}; at {sizes.case}"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -14,7 +13,7 @@ from shatterproof.language.abbreviations import AbbreviatingParser, Abbreviation
 from shatterproof.language.parser import KEYWORDS, Namespace, Scope, known_names
 from shatterproof.operators import build, checks
 from shatterproof.operators.loops import bind
-from shatterproof.proofs.reading.script import ProofError
+from shatterproof.proofs.reading.script import ProofError, split
 from shatterproof.proofs.trusted.normal import UnsupportedTerm, conjunction, normal
 from shatterproof.proofs.trusted.proof_primitives import PROOF_PRIMITIVES
 from shatterproof.sorts import BOOL, NOTHING, Sort
@@ -24,6 +23,7 @@ from shatterproof.values.errors import InputError
 
 # Existing proofs use `Var` as a name of their own, so it is not reserved.
 _RESERVED = frozenset(KEYWORDS) - {"Var"}
+_UNDECLARED = "is not declared by `for`, `let` or `take`"
 
 
 @contextmanager
@@ -78,7 +78,7 @@ class Reader:
 
     def term(self, text: str, scope: Scope) -> Term:
         tree, source = self.read(text, scope)
-        return AbbreviatingParser(source, self.names, "is not declared").term(tree, scope)
+        return AbbreviatingParser(source, self.names, _UNDECLARED).term(tree, scope)
 
     def condition(self, text: str, scope: Scope) -> Term:
         """Commas join conditions, as in `a > 0, b > 0` and `a, b > 0`."""
@@ -90,7 +90,7 @@ class Reader:
         tree, source = read(
             text, known_names(self.names, scope), self.conventions, is_condition=True
         )
-        return AbbreviatingParser(source, self.names, "is not declared").condition(tree, scope)
+        return AbbreviatingParser(source, self.names, _UNDECLARED).condition(tree, scope)
 
     def let(self, text: str, scope: Scope) -> Mapping[str, Term]:
         """The scope after `let text`."""
@@ -112,15 +112,10 @@ class Reader:
         names = [plain_name(name) for name in found[1].split(",")]
         for name in names:
             _check_new(name, scope)
-        rest = re.sub(r"\b(with|such that)\b", "if", found[2])
-        tree, source = self.read(f"[0 for _ in {rest}]", scope, names)
-        if not (isinstance(tree, ast.ListComp) and len(tree.generators) == 1):
+        source, *conditions = split(re.sub(r"\b(with|such that)\b", "if", found[2]), r"\bif\b")
+        if len(split(source, r"\bfor\b")) > 1:
             raise InputError("a block or a `take` has one variable; write one inside another")
-        parser, (loop,) = (
-            AbbreviatingParser(source, self.names, "is not declared"),
-            tree.generators,
-        )
-        members = parser.term(loop.iter, scope)
+        members = self.term(source, scope)
         with suppress(UnsupportedTerm):  # the normal form knows more of the members' sort
             members = replace(members, sort=normal(members).sort) if members.children else members
         taken = frozenset().union(*(term.free for term in scope.values()))
@@ -128,7 +123,7 @@ class Reader:
         inner = {**scope, names[0]: x}
         if len(bind(names, members)) > 1:
             inner |= {n: build.operation("index", x, constant(i)) for i, n in enumerate(names)}
-        tests = [parser.condition(test, inner) for test in loop.ifs]
+        tests = [self.condition(test, inner) for test in conditions]
         condition = build.operation("and", *tests) if len(tests) > 1 else next(iter(tests), TRUE)
         return Loop(x, members, condition, inner)
 

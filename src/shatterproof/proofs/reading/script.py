@@ -38,7 +38,7 @@ _FORMS = {
     "show": r"show:? (?P<text>.*)",
     "about": r"about (?P<text>[^+*/<>=].*)",
     "whenever": r"whenever (?P<text>[^+*/<>=].*)",
-    "let": r"let (?P<text>.*)",
+    "let": r"let (?!us |\S+ (?:be|denote) )(?P<text>.*)",
     "take": r"take (?P<text>.*)",
     "suppose": r"(?:suppose|if) (?P<text>.*\S) ?:",
     "case": r"case (?P<text>.*\S) ?:",
@@ -59,7 +59,7 @@ _SENTENCE = re.compile(
 _BLOCKS = ("lemma", "clause", "each", "suppose", "case", "otherwise", "base", "step")
 _NO_TERMS = ("theorem", "clause", "let")
 _UNFINISHED_FORMS = {
-    "assume": "a proof cannot assume anything: hypotheses go after `given`, in the header, and "
+    "assume": "a proof cannot assume anything: premises go after `given`, in the header, and "
     "`suppose CONDITION:` opens a block",
     **{
         word: f"`{word} ...` opens a block, and ends with a colon"
@@ -199,7 +199,7 @@ def _line(number: int, written: str) -> ScriptLine:
             if kind == "claim" and (advice := _UNFINISHED_FORMS.get(word.partition("(")[0])):
                 return ScriptLine(number, "unread", advice, written)
             text = found["text"].strip()
-            if kind == "claim" and _SENTENCE.match(text):
+            if kind == "claim" and (_SENTENCE.match(text) or word.lower() == "let"):
                 return ScriptLine(number, "remark", written, written)
             return replace(line, kind=kind, text=text if kind in _NO_TERMS else _equations(text))
     return ScriptLine(number, "remark", written, written)  # it begins with "By"
@@ -210,14 +210,15 @@ def _equations(text: str) -> str:
     return _LONE_EQUALS.sub("==", text)
 
 
-def split(text: str) -> list[str]:
-    """The parts between those commas that are not in brackets."""
+def split(text: str, separator: str = ",") -> list[str]:
+    """The parts between those matches of `separator` that are not in brackets."""
     found, depth, start = [], 0, 0
-    for i, character in enumerate(text):
-        depth += (character in "([{") - (character in ")]}")
-        if character == "," and depth == 0:
-            found.append(text[start:i].strip())
-            start = i + 1
+    for sign in re.finditer(rf"(?P<separator>{separator})|[][(){{}}]", text):
+        if not sign["separator"]:
+            depth += 1 if sign[0] in "([{" else -1
+        elif depth == 0:
+            found.append(text[start : sign.start()].strip())
+            start = sign.end()
     return [*found, text[start:].strip()]
 
 

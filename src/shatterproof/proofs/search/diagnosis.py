@@ -16,7 +16,8 @@ from shatterproof.proofs.trusted.normal import ZERO, UnsupportedTerm, normal
 
 _MOST_SIGNS, _MOST_INSTANCES = 4, 2
 _ADVICE = (
-    "split it into smaller steps, or say after `by` which facts, lemmas or definitions it uses"
+    "split it into smaller steps, or say after `by` which facts, lemmas or definitions it uses; "
+    "`shatterproof library WORD` searches the lemmas"
 )
 
 

@@ -7,6 +7,7 @@ from shatterproof import proofs
 from shatterproof.checking.requests import SearchedClaim
 from shatterproof.checking.stored import stored_case
 from shatterproof.core.terms import Call, walk
+from shatterproof.display.words.verdicts import VERDICT_WORDS
 from shatterproof.engines.evidence import HOLDING
 from shatterproof.engines.trials import inequality
 from shatterproof.site import lesson
@@ -48,7 +49,9 @@ def check(id: str, answer: Any) -> dict[str, Any]:
         return prove.shown({"": report}) | {"right": report.verdict == "proved"}
     if exercise.kind == lesson.PREDICT:
         found = claim.request().search()
-        objection = "" if found.result.verdict == answer else f"You expected {answer}."
+        verdict = found.result.verdict
+        surprise = f"You expected {answer}, but it is {verdict}. {VERDICT_WORDS[verdict]}"
+        objection = "" if verdict == answer else surprise
     else:
         found = replace(claim, claim=f"{claim.claim} {answer}").request().search()
         objection = _objection(found, shown(exercise)["clause"])

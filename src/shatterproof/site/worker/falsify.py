@@ -4,6 +4,7 @@ from functools import lru_cache
 from typing import Any
 
 from shatterproof.checking.requests import SearchedClaim
+from shatterproof.display.words.misreadings import possible_misreadings
 from shatterproof.display.words.verdicts import VERDICT_WORDS
 from shatterproof.site.rendering import fragment
 from shatterproof.site.worker import cases
@@ -29,7 +30,7 @@ def falsify(course: Course, text: str, effort: str) -> dict[str, Any]:
     clause, witness = found.clause, found.result.witness
     return {
         "verdict": found.result.verdict,
-        "html": fragment("searched", found, VERDICT_WORDS),
+        "html": fragment("searched", found, VERDICT_WORDS, possible_misreadings(found.result)),
         "case": witness and cases.editable(clause, witness),
         "outcome": witness and cases.failing(clause, witness),
     }
