@@ -179,6 +179,11 @@ def test_edges_give_closed_neighbourhoods(reading, text):
     assert H == Class([{0, 1}, {0, 1, 2}, {1, 2}, {3}], [0, 1, 2, 3])
 
 
+def test_a_weighted_loop_under_a_header_is_no_size_line(reading):
+    H = reading("source,target,weight\n7,7,1\n1,2,5\n", name="g.edges").value
+    assert H == Class([{1, 2}, {7}], [1, 2, 7])
+
+
 def test_a_large_graph_stays_sparse(reading):
     n = 30_000
     H = reading("".join(f"{v} {(v + 1) % n}\n" for v in range(n)), name="cycle.edges").value

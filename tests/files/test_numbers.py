@@ -50,6 +50,10 @@ def test_distributions(reading, text, expected, kind):
     assert reading(text, kind).value == expected
 
 
+def test_the_only_point_of_a_json_distribution_keeps_its_name(reading):
+    assert reading('{"data": {"a": 1}}', "distribution").value == Dist([1], ["a"])
+
+
 def test_json_numbers_never_pass_through_a_float(reading):
     D = reading("[0.10000000000000000000001, 0.89999999999999999999999]").value
     assert D.masses[0] == Fraction(10**22 + 1, 10**23)
@@ -86,6 +90,7 @@ def test_counts_need_not_be_whole_when_asked_for(reading):
         ("face,count\n1,4\nNaN,2", "line 3: found 'NaN'"),
         ("8,1\n5,2\n9,3", "ambiguous"),
         ("[0.5, NaN]", "'NaN'"),
+        ('{"10": "0.2x", "20": "0.8y"}', "found '0.2x'"),
         ("1/0 1/2", "'1/0'"),
         ("h = {1}", "holds hypotheses"),
     ],

@@ -113,13 +113,22 @@ def test_a_first_line_that_counts_the_graph(reading, refusal):
         ("[[0, 1, 1],\n [0, 1, 1]", "never closed"),
         ("[[0, 1, 1],\n [0, null, 1]]", "line 2: found 'null'"),
         ("a,b\n0,1\n".encode("utf-16"), "UTF-8"),
-        ("a,b\n0,1\n".encode("utf-16-le"), "line "),
+        ("a,b\n0,1\n".encode("utf-16-le"), "line 1 holds a NUL, as UTF-16 does"),
         ("a,b\né,1\n".encode("latin-1"), "line 2 is not UTF-8"),
         (b"PK\x03\x04", "CSV"),
     ],
 )
 def test_the_cause_is_named(refusal, content, cause):
     assert cause in refusal(content, "class")
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le"])
+@pytest.mark.parametrize(
+    "text", ["h1 = {1, 2}\nh2 = {2}", "h1: a b\nh2: c", "[[1, 2], [3]]", "1 2"]
+)
+@pytest.mark.parametrize("name", ["data.txt", "graph.edges"])
+def test_utf16_without_a_byte_order_mark_is_refused(refusal, text, encoding, name):
+    assert "save the file as UTF-8" in refusal(text.encode(encoding), name=name)
 
 
 def test_paths_that_are_no_file(tmp_path):
@@ -141,6 +150,7 @@ PAST_A_LIMIT = {
     "bytes": lambda: b"0" * (limits.MAX_BYTES + 1),
     "lines": lambda: "0\n" * (limits.MAX_LINES + 1),
     "cells": lambda: "0" * (limits.MAX_CELLS + 1),
+    "masses": lambda: '{"counts": [' + "1," * limits.MAX_NUMBERS + "1]}",
     "deep": lambda: "[" * 100_000,
     "points": lambda: "h = {1, ..., 999999999}",
     "exponent": lambda: "0.5 1e999999999",

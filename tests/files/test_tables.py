@@ -7,7 +7,7 @@ import pytest
 
 from shatterproof.files.tables import read_rows
 from shatterproof.values.errors import InputError
-from shatterproof.values.structures import Class, Dist
+from shatterproof.values.structures import Class, Dist, Functions
 
 from .workbooks import ods, xlsx
 
@@ -50,6 +50,24 @@ def test_commas_in_titles_and_names_do_not_separate_cells(rows_of, table):
     assert rows_of("\n".join(map(";".join, table))) == table
 
 
+@pytest.mark.parametrize("delimiter", [";", "\t", " | "])
+@pytest.mark.parametrize(
+    ("title", "row", "values"),
+    [
+        ("Week 3, marks", ["Lee, A.", "0,5"], ["1/2"]),
+        ("Week 3, marks", ["f(x,y)", "1"], [1]),
+        ("Dice, rolled, counted", ["2,5E-01", "7,5E-01"], ["1/4", "3/4"]),
+        ("Lee, A., 2026\nWeek 3, part 1, draft", ["h1", "1", "0", "1", "1"], [1, 0, 1, 1]),
+    ],
+)
+def test_the_commas_of_a_title_do_not_split_a_single_row(reading, title, row, values, delimiter):
+    assert reading(f"{title}\n{delimiter.join(row)}\n", "functions").value == Functions([values])
+
+
+def test_a_semicolon_in_a_short_last_row_does_not_separate_cells(rows_of):
+    assert rows_of("id,a,b,c\n1,x,y,z\n2,x; y,z\n")[-1] == ["2", "x; y", "z"]
+
+
 def test_a_semicolon_in_the_last_row_does_not_separate_cells(rows_of):
     assert rows_of("id,name\n1,Ann; late\n") == [["id", "name"], ["1", "Ann; late"]]
 
@@ -77,10 +95,11 @@ def test_a_hidden_sheet_is_passed_over(rows_of):
     [
         ('a,b\n"open,1\n', "quote"),
         ("a,b\né,1\n".encode("latin-1"), "line 2 is not UTF-8"),
+        ("a,b\n0,1\n".encode("utf-16-le"), "UTF-16"),
         (xlsx([["a"]])[:-30], "no readable .xlsx"),
         (xlsx([[1], *[[]] * 500_000, [None] * 24 + [1]]), "too large"),
     ],
-    ids=["open quote", "encoding", "cut short", "a stray cell far away"],
+    ids=["open quote", "encoding", "UTF-16", "cut short", "a stray cell far away"],
 )
 def test_a_bad_table_is_refused_with_its_cause(rows_of, content, cause):
     with pytest.raises(InputError, match=cause):

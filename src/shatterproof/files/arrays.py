@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from shatterproof.files.cells import DataRow
 from shatterproof.files.limits import MAX_CELLS, MAX_LINES, MAX_NUMBERS, at_most
-from shatterproof.files.lines import DataRow
 from shatterproof.files.request import Request
 from shatterproof.values.errors import InputError
 

@@ -6,7 +6,7 @@ import json
 import re
 from dataclasses import dataclass, field
 
-from shatterproof.files.cells import distinct, most_repeated
+from shatterproof.files.cells import DataRow, distinct, most_repeated
 from shatterproof.files.limits import MAX_CELLS, MAX_DEPTH, MAX_LINES, MAX_MEMBERS, at_most
 from shatterproof.files.lines import TextLine
 from shatterproof.files.request import quoted
@@ -34,22 +34,30 @@ class Brackets:
     commas: bool = False
 
     @property
-    def cells(self) -> list[str] | None:
-        """The items, if none is a group."""
+    def groups(self) -> list[Brackets]:
+        return [item for item in self.items if isinstance(item, Brackets)]
+
+    def remove(self, key: str) -> None:
+        del self.items[self.keys.index(key)]
+        self.keys.remove(key)
+
+    def row(self) -> DataRow:
+        """The items as cells. None of them may be a group."""
         cells = [item for item in self.items if isinstance(item, str)]
-        return cells if len(cells) == len(self.items) else None
+        if len(cells) < len(self.items):
+            raise InputError(f"{self.where}: lists are nested too deep; use one per hypothesis")
+        return DataRow(self.where, cells)
 
 
 def parse(lines: list[TextLine]) -> Brackets:
     """The whole file as one group, so that `h1 = [1]` on each line is a mapping."""
-    stack = [Brackets(f"line {lines[0].number}")]
+    stack = [Brackets(lines[0].where)]
     texts = [line.text for line in lines]
     at_most(MAX_CELLS, sum(text.count(",") + text.count(" ") for text in texts) // 2, "cells")
     at_most(MAX_LINES, sum(map("".join(texts).count, "[{(")), "lists")
     previous, tokens = "open", 0
-    for line in lines:
-        where = f"line {line.number}"
-        for token in _TOKEN.finditer(_DTYPE.sub("", line.text) if "=" in line.text else line.text):
+    for where, line in lines:
+        for token in _TOKEN.finditer(_DTYPE.sub("", line) if "=" in line else line):
             at_most(MAX_MEMBERS, tokens := tokens + 1, "separate names, numbers and marks")
             sort, text, group = token.lastgroup or "", token[0], stack[-1]
             if sort == "open":
@@ -73,8 +81,7 @@ def parse(lines: list[TextLine]) -> Brackets:
     if len(stack) > 1:
         raise InputError(f"{stack[-1].where}: this {stack[-1].opener} is never closed; close it")
     whole = _finished(stack[0])
-    only = whole.items[0] if len(whole.items) == 1 and not whole.keys else None
-    return only if isinstance(only, Brackets) else whole
+    return whole.groups[0] if whole.groups and len(whole.items) == 1 and not whole.keys else whole
 
 
 def _finished(group: Brackets) -> Brackets:

@@ -1,8 +1,9 @@
-"""One cell of a file: an exact number, a label, or the name of a point."""
+"""Rows of cells, and what a cell may be: an exact number, a label, or the name of a point."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
@@ -19,6 +20,30 @@ _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,99}")
 _WORDS = {"true": 1, "false": 0, "yes": 1, "no": 0, "+": 1, "-": -1}
 _LETTERS = {"T": 1, "F": 0}  # capitals only, since t and f are common names
 _MISSING = re.compile(r"|n/a|<?NA>?|nan|null|-?inf|#[a-z/0]+[!?]|#n/a|\.\.\.?|…", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class DataRow:
+    """The cells of a line, a set, a JSON list or a row of an array, and how they were written."""
+
+    where: str
+    cells: Sequence[str]
+    named: bool = False  # written as `name: cells` or `name = {cells}`; the name is the first cell
+    spaced: bool = False  # split at spaces, so its cells may be the words of a title
+    indented: bool = False
+    unfilled: int = 0  # how many empty cells were removed from its end
+
+    @property
+    def name(self) -> str:
+        return self.cells[0] if self.named else ""
+
+    @property
+    def members(self) -> Sequence[str]:
+        return self.cells[1:] if self.named else self.cells
+
+
+def column(rows: Sequence[DataRow], i: int) -> list[str]:
+    return [row.cells[i] for row in rows]
 
 
 def _decimal(cell: str) -> Decimal | None:
@@ -67,8 +92,8 @@ def is_missing(cell: str) -> bool:
     return bool(_MISSING.fullmatch(cell))
 
 
-def is_bit_string(cell: str) -> bool:
-    return len(cell) > 1 and not (cell.strip("01") and cell.strip("+-"))
+def is_mostly_bits(text: str) -> bool:
+    return 2 * sum(map(text.count, "01+-")) > len(text)
 
 
 def is_run(cells: Sequence[str]) -> bool:

@@ -1,79 +1,92 @@
 """A graph as networkx, SNAP, DIMACS, PACE, Matrix Market or a spreadsheet writes it."""
 
-from shatterproof.files.lines import DataRow, TextLine
-from shatterproof.files.pairs import neighbourhoods, read_pairs
-from shatterproof.files.request import Request, counted
+from collections.abc import Iterable, Sequence
+
+from shatterproof.files.cells import DataRow, point
+from shatterproof.files.limits import MAX_DIGITS, at_most
+from shatterproof.files.lines import TextLine
+from shatterproof.files.pairs import is_pair_header, split_pairs
+from shatterproof.files.request import Request, counted, quoted
+from shatterproof.files.sets import occurring
 from shatterproof.files.titles import check_rectangle, without_titles
+from shatterproof.values.domain import MAX_POINTS
 from shatterproof.values.errors import InputError
 from shatterproof.values.structures import Class
 
 _SEPARATORS = str.maketrans(',;"', "   ")
-_MOST_DIGITS = 18
-
-_Split = list[tuple[int, list[str]]]  # the number of each line, and its words
 
 
 def read_edges(lines: list[TextLine], request: Request) -> Class:
-    split = [(line.number, line.text.translate(_SEPARATORS).split()) for line in lines]
-    if not (split := [(number, words) for number, words in split if words]):
+    split = ((where, text.translate(_SEPARATORS).split()) for where, text in lines)
+    rows = [DataRow(where, words, spaced=True) for where, words in split if words]
+    if not rows:
         raise InputError("the file holds no data")
-    request = request.assuming("edges")
-    if (start := _header(split)) is not None:
-        return _declared(split[start:], request)
-    if all(len(ends) == 2 and _are_numbers(ends) for _, ends in split):
-        return _numbered(split, request)  # a faster way for the usual form of a large graph
-    rows = [DataRow(f"line {number}", ends, spaced=True) for number, ends in split]
-    rows = without_titles(rows, request)
-    if len(rows[-1].cells) == 3:
-        check_rectangle(rows)
-        request.note("third column ignored")
-        rows = [DataRow(row.where, row.cells[:2]) for row in rows]
-    return read_pairs(rows, request)
+    if (start := _size_line(rows, request)) is None:
+        rows = without_titles(rows, request)
+        if len(rows[-1].cells) == 3:
+            check_rectangle(rows)
+            request.note("third column ignored")
+            rows = [DataRow(row.where, row.cells[:2]) for row in rows]
+        return neighbourhoods(split_pairs(rows, request)[1], request)
+    size, edges = int(rows[start].cells[-2]), []
+    request.note(f"{rows[start].where} declares {counted(size, 'vertex')}")
+    for row in rows[start + 1 :]:
+        letter = row.cells[0].lower()  # c begins a comment, and e or a may begin an edge
+        ends = row.cells[1:] if letter in ("e", "a") else row.cells
+        if letter != "c":
+            if len(ends) not in (2, 3):
+                raise InputError(f"{row.where} is no edge; write two vertices on each line")
+            edges.append(ends[:2])
+    return neighbourhoods(edges, request, size)
 
 
-def _are_numbers(words: list[str]) -> bool:
-    return all(word.isdecimal() and len(word) <= _MOST_DIGITS for word in words)
-
-
-def _header(split: _Split) -> int | None:
-    """The place of `p FORMAT VERTICES EDGES`, or of Matrix Market's `VERTICES VERTICES EDGES`."""
-    for i, (_, words) in enumerate(split):
-        if _are_numbers(words[-2:]) and len(words) == 4 and words[0].lower() == "p":
+def _size_line(rows: list[DataRow], request: Request) -> int | None:
+    """Which row is `p FORMAT n m`, `n n m` or `n m`, for n vertices and m edges."""
+    for i, row in enumerate(rows):
+        words = row.cells
+        if len(words) == 4 and words[0].lower() == "p" and _are_numbers(words[2:]):
             return i
-        if _are_numbers(words):
-            is_square = len(words) == 3 and words[0] == words[1]
-            return i if is_square and int(words[2]) == len(split) - i - 1 > 0 else None
-    return None
-
-
-def _declared(split: _Split, request: Request) -> Class:
-    """Below a header, `c` begins a comment, and `e` or `a` may begin an edge."""
-    (top, header), *body = split
-    left, right = [], []
-    for number, words in body:
-        if words[0].lower() == "c":
-            continue
-        ends = words[words[0].lower() in ("e", "a") :]
-        if len(ends) not in (2, 3):
-            raise InputError(f"line {number} is no edge; write two vertices on each line")
-        left.append(ends[0])
-        right.append(ends[1])
-    if not (vertices := int(header[-2])):
-        raise InputError(f"line {top} declares a graph without vertices")
-    request.note(f"line {top} declares {counted(vertices, 'vertex', 'vertices')}")
-    return neighbourhoods(left, right, request, vertices)
-
-
-def _numbered(split: _Split, request: Request) -> Class:
-    """Two numbers on each line. The first line may give the numbers of vertices and edges."""
-    left, right = ([ends[i] for _, ends in split] for i in (0, 1))
-    vertices, names = int(left[0]), {*left[1:], *right[1:]}
-    fit = vertices == len(names) or all(int(name) <= vertices for name in names)
-    counts = int(right[0]) == len(split) - 1 > 0 and fit
-    if counts and not request.says("header", "no-header"):
-        subject = f"line {split[0][0]} ({left[0]} {right[0]})"
-        counting = ("header", "the numbers of vertices and edges")
-        raise request.ambiguous(subject, counting, ("no-header", "an edge"))
+        if _are_numbers(words) or is_pair_header(words[:2]):
+            break  # the titles and comments have ended
+    if not (_are_numbers(words) and int(words[-1]) == len(rows) - i - 1 > 0):
+        return None
+    if len(words) == 3 and words[0] == words[1]:
+        return i
+    if i > 0 or request.says("no-header") or any(len(row.cells) != 2 for row in rows):
+        return None
+    size, ends = int(words[0]), {end for row in rows[1:] for end in row.cells}
+    if not (_are_numbers(ends) and (len(ends) == size or max(map(int, ends)) <= size)):
+        return None
     if request.says("header"):
-        return neighbourhoods(left[1:], right[1:], request, vertices if counts else None)
-    return neighbourhoods(left, right, request)
+        return i
+    readings = {"header": "the numbers of vertices and edges", "no-header": "an edge"}
+    raise request.ambiguous(f"{row.where} ({' '.join(words)})", readings)
+
+
+def _are_numbers(words: Iterable[str]) -> bool:
+    return all(word.isdecimal() and len(word) <= MAX_DIGITS for word in words)
+
+
+def neighbourhoods(edges: list[Sequence[str]], request: Request, size: int | None = None) -> Class:
+    """The closed neighbourhoods of a graph. `size` counts its vertices, even isolated ones."""
+    vertices = {name: point(name) for name in dict.fromkeys(end for edge in edges for end in edge)}
+    if size is not None and size != len(vertices):
+        at_most(MAX_POINTS, size, "points")
+        first = 0 if "0" in vertices else 1
+        declared = {str(v): v for v in range(first, first + size)}
+        if stray := next((name for name in vertices if name not in declared), None):
+            raise InputError(
+                f"the header declares {counted(size, 'vertex')}, numbered from {first}, "
+                f"but an edge ends at {quoted(stray)}"
+            )
+        vertices = declared
+    if not vertices:
+        raise InputError("the graph has no vertices; write two on each line")
+    around = {name: [v] for name, v in vertices.items()}
+    for u, v in edges:
+        around[u].append(vertices[v])
+        around[v].append(vertices[u])
+    H = Class(map(frozenset, around.values()), occurring(vertices.values()))
+    request.note(f"the closed neighbourhoods of an undirected graph, {counted(len(edges), 'edge')}")
+    request.note_repeats(len(vertices), len(H))
+    return H

@@ -7,8 +7,10 @@ from fractions import Fraction
 from math import lcm
 
 from shatterproof.files.cells import (
+    DataRow,
     alike,
     bad_cell,
+    column,
     distinct,
     is_label,
     is_missing,
@@ -18,7 +20,6 @@ from shatterproof.files.cells import (
     places,
 )
 from shatterproof.files.limits import MAX_DENOMINATOR_DIGITS, MAX_NUMBERS, at_most
-from shatterproof.files.lines import DataRow
 from shatterproof.files.request import Request, quoted
 from shatterproof.files.titles import check_rectangle
 from shatterproof.values.domain import numbered
@@ -45,27 +46,28 @@ def holds_masses(rows: list[DataRow], request: Request) -> bool:
     """Whether a table is evidently one distribution, and no class or function set."""
     top, last = rows[0].cells, rows[-1].cells
     for i, name in enumerate(top):
-        column = (cell for row in rows[1:] for cell in row.cells[i : i + 1])
-        if names_masses(name) and not all(map(is_label, column)):
+        below = (cell for row in rows[1:] for cell in row.cells[i : i + 1])
+        if names_masses(name) and not all(map(is_label, below)):
             return True
-    body = rows[len(rows) > 1 and number(top[-1]) is None :]
-    if request.kind is not None or not last:
+    if request.kind is not None:
         return False
+    body = rows[1:] if len(rows) > 1 and number(top[-1]) is None else rows
     if len(body) == 1 or (len(body) == 2 and len(last) > 2 and is_run(top)):
-        masses = [cell for cell in last if number(cell) is not None]
-        return not all(map(is_label, masses))
-    if len(last) > 2 or 2 * sum(number(row.cells[-1]) is None for row in body) >= len(body):
+        return any(number(cell) is not None and not is_label(cell) for cell in last)
+    names, masses = column(body, 0), column(body, -1)
+    if len(last) > 2 or not _is_numeric(masses) or all(map(is_label, masses)):
         return False
-    if all(is_label(row.cells[-1]) for row in body):
-        return False
-    names = [row.cells[0] for row in body]
     if len(last) == 2 and all(map(is_label, names)) and distinct(names):
-        raise request.ambiguous(
-            f"a table that ends with {quoted(', '.join(last))}",
-            ("distribution", "points with their masses"),
-            ("functions", "functions on two points"),
-        )
+        readings = {
+            "distribution": "points with their masses",
+            "functions": "functions on two points",
+        }
+        raise request.ambiguous(f"a table that ends with {quoted(', '.join(last))}", readings)
     return len(last) == 1 or _could_be_names(names)
+
+
+def _is_numeric(cells: Sequence[str]) -> bool:
+    return 2 * sum(number(cell) is None for cell in cells) < len(cells)
 
 
 def _could_be_names(cells: Sequence[str]) -> bool:
@@ -80,47 +82,43 @@ def read_masses(rows: list[DataRow], request: Request) -> Dist:
     check_rectangle(rows)
     at_most(2 * MAX_NUMBERS, len(rows) * len(rows[0].cells), "cells in a distribution")
     if _masses_are_in_a_row(rows, request):
-        columns = zip(*(row.cells for row in rows), strict=True)
-        rows = [
-            DataRow(f"{rows[-1].where}, entry {i}", cells) for i, cells in enumerate(columns, 1)
-        ]
+        where, width = rows[-1].where, len(rows[0].cells)
+        rows = [DataRow(f"{where}, entry {i + 1}", column(rows, i)) for i in range(width)]
     titles = rows[0].cells if _has_header(rows, request) else [""] * len(rows[0].cells)
     if any(titles):
         request.note(f"header on {rows[0].where}")
         rows = rows[1:]
     if not rows:
         raise InputError("the file has a header, but no masses under it")
-    at_most(MAX_NUMBERS, len(rows), "masses")
     mass, name = _columns(titles, rows, request)
-    cells = [DataRow(row.where, [row.cells[mass]]) for row in rows]
-    weights, denominator = _weights(cells)
-    if name is None:
-        title = titles[mass]
-        if (
-            title
-            and not names_masses(title)
-            and not request.says("counts")
-            and max(weights) > denominator
-        ):
-            raise InputError(
-                f"the column {quoted(title)} is ambiguous: it may hold counts (layout='counts'), "
-                "or outcomes (put a column of counts beside them)"
-            )
-        domain = numbered(len(rows))
-    else:
-        names = [row.cells[name] for row in rows]
-        if names[-1].lower() in ("total", "sum", "all") and len(names) > 1:
-            if 2 * weights[-1] != sum(weights):
-                raise InputError(f"{rows[-1].where}: the total is not the sum above it; remove it")
-            request.note(f"total on {rows[-1].where} skipped")
-            names, weights, cells = names[:-1], weights[:-1], cells[:-1]
-        if all(map(_EVENT.fullmatch, names)):
-            names = [_EVENT.sub(r"\1", name) for name in names]
-        suspects = (row.where for row, x in zip(rows, names, strict=False) if is_missing(x))
-        domain = named_domain(names, next(suspects, f"the points from {rows[0].where} on"))
+    names = [] if name is None else column(rows, name)
+    masses = [DataRow(row.where, [row.cells[mass]]) for row in rows]
+    return distribution(names, masses, titles[mass], request)
+
+
+def distribution(names: Sequence[str], masses: list[DataRow], title: str, request: Request) -> Dist:
+    """Each mass is a row of one cell. The names and the title may be empty."""
+    at_most(MAX_NUMBERS, len(masses), "masses")
+    weights, denominator = _weights(masses)
+    may_be_outcomes = title and not (names or names_masses(title) or request.says("counts"))
+    if may_be_outcomes and max(weights) > denominator:
+        raise InputError(
+            f"the column {quoted(title)} is ambiguous: it may hold counts (layout='counts'), "
+            "or outcomes (put a column of counts beside them)"
+        )
+    if len(names) > 1 and names[-1].lower() in ("total", "sum", "all"):
+        if 2 * weights[-1] != sum(weights):
+            raise InputError(f"{masses[-1].where}: the total is not the sum above it; remove it")
+        request.note(f"total on {masses[-1].where} skipped")
+        names, weights, masses = names[:-1], weights[:-1], masses[:-1]
+    if all(map(_EVENT.fullmatch, names)):
+        names = [_EVENT.sub(r"\1", name) for name in names]
+    suspects = (row.where for row, name in zip(masses, names, strict=False) if is_missing(name))
+    where = next(suspects, f"the points from {masses[0].where} on")
+    domain = named_domain(names, where) if names else numbered(len(masses))
     if not any(weights):
         raise InputError("every mass is 0; give some point a positive mass")
-    _check_total(Fraction(sum(weights), denominator), cells, titles[mass], request)
+    _check_total(Fraction(sum(weights), denominator), masses, title, request)
     return Dist.from_weights(domain, weights)
 
 
@@ -129,21 +127,15 @@ def _masses_are_in_a_row(rows: list[DataRow], request: Request) -> bool:
     top, last = rows[0].cells, rows[-1].cells
     if request.says("columns") or len(rows) > 2 or len(top) == 1 or rows[-1].named:
         return False
-    if len(rows) == 1:
-        return not any(map(names_masses, top))
-    if request.says("rows"):
-        return True
     if any(map(names_masses, top)):
-        return False
-    if len(top) > 2 or names_masses(last[0]):
+        return len(rows) == 2 and request.says("rows")
+    if len(rows) == 1 or len(top) > 2 or request.says("rows") or names_masses(last[0]):
         return True
     across = _could_be_names(top) and all(number(cell) is not None for cell in last)
     if across and number(top[1]) is not None and _could_be_names([top[0], last[0]]):
-        raise request.ambiguous(
-            "a table of two by two numbers",
-            ("rows", f"the masses {quoted(', '.join(last))}"),
-            ("columns", f"the masses {quoted(top[1] + ', ' + last[1])}"),
-        )
+        in_row, in_column = quoted(", ".join(last)), quoted(", ".join(column(rows, 1)))
+        readings = {"rows": f"the masses {in_row}", "columns": f"the masses {in_column}"}
+        raise request.ambiguous("a table of two by two numbers", readings)
     return across
 
 
@@ -164,8 +156,8 @@ def _columns(
     titles: Sequence[str], rows: list[DataRow], request: Request
 ) -> tuple[int, int | None]:
     """Which column holds the masses, and which the names."""
-    columns = [[row.cells[i] for row in rows] for i in range(len(titles))]
-    numeric = [i for i, c in enumerate(columns) if 2 * sum(number(x) is None for x in c) < len(c)]
+    columns = [column(rows, i) for i in range(len(titles))]
+    numeric = [i for i, cells in enumerate(columns) if _is_numeric(cells)]
     titled = [i for i, title in enumerate(titles) if names_masses(title)]
     short = [i for i in numeric if titles[i].lower() in ("n", "p", "pr")]
     if len(short) == 2:  # n, p: a number and its probability
@@ -196,19 +188,19 @@ def _weights(rows: list[DataRow]) -> tuple[list[int], int]:
     """The masses as whole numbers over their common denominator."""
     masses, denominator, largest = [], 1, 10**MAX_DENOMINATOR_DIGITS
     for row in rows:
-        if (p := number(row.cells[0])) is None:
-            raise bad_cell(row.where, row.cells[0], "a count or a probability")
+        if (p := number(cell := row.cells[0])) is None:
+            raise bad_cell(row.where, cell, "a count or a probability")
         if p < 0:
-            raise InputError(f"{row.where}: the mass {row.cells[0]} is negative; write 0 or more")
+            raise InputError(f"{row.where}: the mass {cell} is negative; write 0 or more")
         if (denominator := lcm(denominator, p.denominator)) >= largest:
             at_most(MAX_DENOMINATOR_DIGITS, largest, "digits in the common denominator")
         masses.append(p)
     return [p.numerator * (denominator // p.denominator) for p in masses], denominator
 
 
-def _check_total(total: Fraction, rows: list[DataRow], title: str, request: Request) -> None:
+def _check_total(total: Fraction, masses: list[DataRow], title: str, request: Request) -> None:
     """Masses are divided by their total only if they are counts, or if rounding explains it."""
-    cells = [row.cells[0] for row in rows]
+    cells = column(masses, 0)
     marked = any(cell.endswith("%") for cell in cells)
     shift = 2 if _PERCENT.fullmatch(title) and not marked and total > 2 else 0
     total /= 10**shift
@@ -217,7 +209,7 @@ def _check_total(total: Fraction, rows: list[DataRow], title: str, request: Requ
     if total == 1:
         request.note("percentages" if shift else "probabilities, read exactly")
     elif counts or (whole and not _PROBABILITIES.fullmatch(title)):
-        doubtful = [row for row in rows if _THOUSANDS.fullmatch(row.cells[0])]
+        doubtful = [row for row in masses if _THOUSANDS.fullmatch(row.cells[0])]
         if doubtful and any(cell.isdigit() and cell != "0" for cell in cells):
             raise InputError(
                 f"{doubtful[0].where}: {doubtful[0].cells[0]} may be a decimal or thousands; "

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from shatterproof.files import arrays, brackets, tables
+from shatterproof.files.braces import set_rows
 from shatterproof.files.cells import number
 from shatterproof.files.graphs import read_edges
 from shatterproof.files.limits import MAX_CELLS, at_most
@@ -14,8 +15,8 @@ from shatterproof.files.lines import content_lines, split_rows
 from shatterproof.files.nested import read_array, read_nested
 from shatterproof.files.request import Request, Value, counted, quoted
 from shatterproof.files.rows import value_of_rows
-from shatterproof.files.sets import read_braces
-from shatterproof.files.text import check_readable, naming, read_text, starts_with
+from shatterproof.files.sets import read_sets
+from shatterproof.files.text import check_characters, check_readable, naming, read_text, starts_with
 from shatterproof.values.errors import InputError
 from shatterproof.values.structures import Class, Dist, Functions
 
@@ -46,22 +47,22 @@ def read(path: str | Path, kind: str | None = None, *, layout: str | None = None
     """
     path, request = Path(path), Request.parse(kind, layout)
     check_readable(path)
-    is_binary = starts_with(path, arrays.SIGNATURE) or tables.is_workbook(path)
-    text = None if is_binary else read_text(path)
-    if path.suffix.lower() in (".edges", ".edgelist") and not is_binary:
+    is_workbook, is_array = tables.is_workbook(path), starts_with(path, arrays.SIGNATURE)
+    text = "" if is_workbook or is_array else read_text(path)
+    if text and path.suffix.lower() in (".edges", ".edgelist"):
         request = request.assuming("edges")
     try:
         with naming(path):
-            value = _read_binary(path, request) if text is None else _read_text(text, request)
-            value = _as_asked(value, request)
+            if is_array:
+                value = read_array(arrays.array_rows(path, request), request)
+            else:
+                value = _read_sheet(path, request) if is_workbook else _read_text(text, request)
+            return _reading(value, request)
     finally:
         number.cache_clear()
-    return Reading(value, _account(value, request))
 
 
-def _read_binary(path: Path, request: Request) -> Value:
-    if not tables.is_workbook(path):
-        return read_array(arrays.array_rows(path, request), request)
+def _read_sheet(path: Path, request: Request) -> Value:
     name, rows = tables.read_sheet(path)
     request.note(f"sheet {quoted(name)}")
     # A sheet is read as its CSV file would be, with one line for each row.
@@ -72,17 +73,16 @@ def _read_binary(path: Path, request: Request) -> Value:
 
 
 def _read_text(text: str, request: Request) -> Value:
-    if not (lines := content_lines(text, request)):
-        raise InputError(
-            "the file is empty but for comments" if text.strip() else "the file is empty"
-        )
+    """Read text as a graph, as sets in braces, as nested lists, or else as a table."""
+    check_characters(text)
+    lines = content_lines(text, request)
     text = "\n".join(line.text for line in lines)
     start = next((i for i, line in enumerate(lines[:20]) if _LIST.match(line.text)), None)
     if request.says("edges") and start is None and not text.lstrip().startswith("{"):
         return read_edges(lines, request)
     mapping = _MAPPING.search(text)
     if not mapping and _SET.search(text) and ("\\{" in text or not _TABULAR.search(text)):
-        return read_braces(lines, request)
+        return read_sets(set_rows(lines, request), request)
     if mapping or start is not None:
         # Words above the first bracket are a title; anything else is left for the parser to judge.
         first = next((i for i, line in enumerate(lines) if not _TITLE.fullmatch(line.text)), 0)
@@ -92,25 +92,22 @@ def _read_text(text: str, request: Request) -> Value:
     return value_of_rows(*split_rows(lines, request))
 
 
-def _as_asked(value: Value, request: Request) -> Value:
-    if isinstance(value, Class) and request.kind == "functions":
-        at_most(MAX_CELLS, len(value) * len(value.domain), "values in a function set")
-        return Functions(value)
-    if isinstance(value, Dist) != (request.kind == "distribution") and request.kind is not None:
+def _reading(value: Value, request: Request) -> Reading:
+    """The value as the kind that was asked for, with the account of how it was read."""
+    if request.kind and isinstance(value, Dist) != (request.kind == "distribution"):
         found = "a distribution" if isinstance(value, Dist) else "hypotheses"
         raise InputError(f"the file holds {found}, where the kind wanted is {request.kind}")
-    return value
-
-
-def _account(value: Value, request: Request) -> str:
+    if isinstance(value, Class) and request.kind == "functions":
+        at_most(MAX_CELLS, len(value) * len(value.domain), "values in a function set")
+        value = Functions(value)
     match value:
         case Class():
-            what = f"a class of {counted(len(value), 'hypothesis', 'hypotheses')}"
+            what = f"a class of {counted(len(value), 'hypothesis')}"
         case Functions():
             what = counted(len(value), "function")
         case Dist():
             what = "a distribution"
     names = str(value.domain)
     points = counted(len(value.domain), "point") + (f", {names}" if len(names) <= 80 else "")
-    choices = "; ".join(request.notes)
-    return f"Read {what} on {points}. {choices[:1].upper()}{choices[1:]}."
+    choices = "; ".join(dict.fromkeys(request.notes))
+    return Reading(value, f"Read {what} on {points}. {choices[:1].upper()}{choices[1:]}.")

@@ -32,6 +32,7 @@ _EXCLUSIVE_WORDS = (
     {"functions", "distribution"},
     {"functions", "counts"},
 )
+_PLURALS = {"entry": "entries", "hypothesis": "hypotheses", "vertex": "vertices"}
 
 
 @dataclass(frozen=True)
@@ -68,13 +69,16 @@ class Request:
         return replace(self, layout=self.layout | {word})
 
     def note(self, choice: str) -> None:
-        if choice not in self.notes:
-            self.notes.append(choice)
+        self.notes.append(choice)
 
-    def ambiguous(self, subject: str, *readings: tuple[str, str]) -> InputError:
-        """An error that lists the readings. Each is a layout word and what the file then means."""
-        kept = sorted(self.layout)
-        options = (f"{meaning} (layout='{','.join([*kept, word])}')" for word, meaning in readings)
+    def note_repeats(self, written: int, kept: int) -> None:
+        if written > kept:
+            self.note(f"{counted(written - kept, 'repeat')} dropped")
+
+    def ambiguous(self, subject: str, readings: dict[str, str]) -> InputError:
+        """An error that lists the readings: for each layout word, what the file then means."""
+        kept = "".join(f"{word}," for word in sorted(self.layout))
+        options = (f"{meaning} (layout='{kept}{word}')" for word, meaning in readings.items())
         return InputError(f"{subject} is ambiguous: it may be {', or '.join(options)}")
 
 
@@ -84,5 +88,5 @@ def quoted(text: str) -> str:
     return repr(text if len(text) <= 40 else text[:37] + "...")
 
 
-def counted(n: int, one: str, many: str = "") -> str:
-    return f"{n:,} {one if n == 1 else many or one + 's'}"
+def counted(n: int, noun: str) -> str:
+    return f"{n:,} {noun if n == 1 else _PLURALS.get(noun, noun + 's')}"

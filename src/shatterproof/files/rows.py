@@ -1,24 +1,33 @@
 """Decide whether rows of cells hold a table, sets, pairs or masses."""
 
-from shatterproof.files.cells import alike, distinct, is_label, number
-from shatterproof.files.lines import DataRow
+from dataclasses import replace
+
+from shatterproof.files.cells import DataRow, alike, column, distinct, is_label, number
+from shatterproof.files.graphs import neighbourhoods
 from shatterproof.files.masses import holds_masses, read_masses
 from shatterproof.files.matrices import crosses_as_labels, read_table, spread_bit_strings
-from shatterproof.files.pairs import holds_pairs, read_pairs
+from shatterproof.files.pairs import holds_pairs, read_pairs, split_pairs
 from shatterproof.files.request import Request, Value
-from shatterproof.files.sets import WrittenSet, read_named
+from shatterproof.files.sets import read_sets
 from shatterproof.files.titles import without_remarks, without_titles
 from shatterproof.values.errors import InputError
 
 
 def value_of_rows(rows: list[DataRow], request: Request) -> Value:
+    if not rows:
+        raise InputError("the file holds no data")
     if request.kind == "distribution":
         return read_masses(without_titles(rows, request), request)
-    if request.says("pairs", "edges"):
+    if request.says("pairs"):
         return read_pairs(without_titles(rows, request), request)
+    if request.says("edges"):
+        return neighbourhoods(split_pairs(without_titles(rows, request), request)[1], request)
     tabular = request.says("rows", "columns")
-    if request.says("sets") or (not tabular and _lists_points(rows, request)):
-        return _read_lists(rows, request)
+    lists = rows[1:] if _has_title_above_names(rows) else rows
+    if request.says("sets") or (not tabular and _lists_points(lists, request)):
+        if lists is not rows:
+            request.note(f"title on {rows[0].where} skipped")
+        return _read_lists(lists, request)
     rows = spread_bit_strings(crosses_as_labels(rows, request), request)
     rows = without_remarks(without_titles(rows, request), request)
     if not tabular and holds_masses(rows, request):
@@ -36,51 +45,41 @@ def value_of_rows(rows: list[DataRow], request: Request) -> Value:
 
 
 def _real_valued(rows: list[DataRow], request: Request) -> bool:
-    numbers = [number(cell) for row in rows[-99:] for cell in row.cells[-1:]]
-    if request.kind == "functions" and any(x is not None for x in numbers):
-        return distinct([row.cells[0] for row in rows]) or number(rows[-1].cells[0]) is not None
-    return any(x is not None and x.denominator > 1 for x in numbers)
+    """Whether the last column holds values of functions, rather than names of points."""
+    numbers = [x for x in map(number, column(rows[-99:], -1)) if x is not None]
+    if request.kind == "functions" and numbers:
+        return distinct(column(rows, 0)) or number(rows[-1].cells[0]) is not None
+    return any(x.denominator > 1 for x in numbers)
 
 
 def _could_be_sets(rows: list[DataRow]) -> bool:
     """Whether no line repeats a name, and fewer than half of the cells are labels."""
-    if not all(distinct(row.cells) for row in rows):
-        return False
-    cells = [cell for row in rows[-99:] for cell in row.cells[row.named :]]
+    cells = [cell for row in rows[-99:] for cell in row.members]
     whole = all(type(number(cell) or 0) is int for cell in cells)
-    return whole and 2 * sum(map(is_label, cells)) < len(cells)
+    few_labels = 2 * sum(map(is_label, cells)) < len(cells)
+    return whole and few_labels and all(distinct(row.cells) for row in rows)
+
+
+def _has_title_above_names(rows: list[DataRow]) -> bool:
+    if len(rows) < 2 or rows[0].named or not rows[1].named:
+        return False
+    return rows[0].cells[0].istitle() and not alike(rows[0].cells[0], rows[1].name)
 
 
 def _lists_points(rows: list[DataRow], request: Request) -> bool:
     """Whether the lines are like `h1: a b c`, rather than `h1: 0 1 1` or `a: 12`."""
-    rows = _from_first_named(rows)
     if not all(row.named for row in rows) or not _could_be_sets(rows):
         return False
-    widths = {len(row.cells) for row in rows}
-    last = rows[-1].cells[-1]
+    widths, last = {len(row.cells) for row in rows}, rows[-1].cells[-1]
     if widths == {2} and not any(map(str.isalpha, last)):
         return False
     return request.kind == "class" or len(widths) > 1 or number(last) is None
 
 
-def _from_first_named(rows: list[DataRow]) -> list[DataRow]:
-    """The rows without the first, if that is a title above lines such as `h1: a b`."""
-    titled = len(rows) > 1 and rows[1].named and not rows[0].named and rows[0].cells[0].istitle()
-    return rows[titled and not alike(rows[0].cells[0], rows[1].cells[0]) :]
-
-
 def _read_lists(rows: list[DataRow], request: Request) -> Value:
-    names = request.says("row-names")
-    if len(below := _from_first_named(rows)) < len(rows):
-        request.note(f"title on {rows[0].where} skipped")
-        rows = below
     for row in rows:
         if any(mark in cell for cell in row.cells for mark in "()[]"):
             raise InputError(f"{row.where}: write each set in braces, as in h1 = {{1, 2}}")
-    sets = [
-        WrittenSet(row.where, row.cells[0], row.cells[1:])
-        if row.named or names
-        else WrittenSet(row.where, "", row.cells)
-        for row in rows[request.says("header") :]
-    ]
-    return read_named(sets, request)
+    if request.says("row-names"):
+        rows = [replace(row, named=True) for row in rows]
+    return read_sets(rows[1:] if request.says("header") else rows, request)

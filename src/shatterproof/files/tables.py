@@ -7,8 +7,9 @@ import zipfile
 from collections import Counter
 from pathlib import Path
 
+from shatterproof.files.cells import is_text
 from shatterproof.files.limits import MAX_BYTES, MAX_CELLS, MAX_UNPACKED_BYTES, at_most
-from shatterproof.files.text import check_readable, naming, read_text, starts_with
+from shatterproof.files.text import check_characters, check_readable, naming, read_text, starts_with
 from shatterproof.values.errors import InputError
 
 QUOTED = re.compile(r'"[^"]*"')
@@ -28,6 +29,8 @@ def read_rows(path: Path, max_bytes: int = MAX_BYTES) -> list[list[str]]:
         with naming(path):
             return read_sheet(path)[1]
     text = read_text(path, max_bytes)
+    with naming(path):
+        check_characters(text)
     delimiter = guess_delimiter(text) or ","
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
@@ -42,13 +45,14 @@ def guess_delimiter(text: str, candidates: str = "\t;|,") -> str:
     """The character that separates the cells of a table, or "" if none of the candidates does.
 
     A delimiter must occur in the last line or in most of the last 20, which a title cannot
-    influence. If several do, the earliest candidate is taken, unless a later one gives more lines
-    the same number of cells. `csv.Sniffer` is not used: titles and decimal commas mislead it.
+    influence. If several do, the earliest candidate is taken, unless a later one splits the last
+    row and gives more lines the same number of cells. `csv.Sniffer` is not used: titles and
+    decimal commas mislead it.
     """
     lines = [line.strip(" ") for line in QUOTED.sub("_", text).split("\n") if line.strip()]
     last = [line.strip() for line in lines[-20:]]
     if _has_only_decimal_commas(last):
-        last = [line.replace(",", ".") for line in last]
+        candidates = candidates.replace(",", "")
     found = [
         mark
         for mark in candidates
@@ -56,16 +60,23 @@ def guess_delimiter(text: str, candidates: str = "\t;|,") -> str:
     ]
     if len(found) < 2:
         return "".join(found)
+    if not all(is_text(cell.strip()) for cell in last[-1].split(found[0])):
+        # The earliest candidate sets a number apart, so ", " is the punctuation of titles or names.
+        lines = [line.replace(", ", " ") for line in lines]
     lines = [_ANY_DECIMAL_COMMA.sub("_", line) for line in lines]
-    best, most_lines = found[0], 0
-    for mark in found:
-        counts = Counter(line.count(mark) for line in lines if mark in line)
-        count, alike = max(counts.items(), key=lambda item: item[1], default=(0, 0))
+    rows = [line for line in lines if found[0] in line]
+    alike = {
+        mark: max(Counter(line.count(mark) for line in lines if mark in line).values(), default=0)
+        for mark in found
+    }
+
+    def is_rival(mark: str) -> bool:
         # One comma in a line is weak evidence, because titles and names such as "Lee, A." have one.
-        is_everywhere = alike == len(lines) and last[-1].count(best) == most_lines == 1
-        if alike > most_lines and (mark == best or count > 1 or is_everywhere):
-            best, most_lines = mark, alike
-    return best
+        if rows[-1].count(mark) > 1:
+            return alike[mark] >= len(rows)
+        return alike[mark] == len(lines) and "".join(rows).count(found[0]) == 1
+
+    return max([found[0], *filter(is_rival, found[1:])], key=alike.__getitem__)
 
 
 def _has_only_decimal_commas(lines: list[str]) -> bool:

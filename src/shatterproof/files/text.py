@@ -29,6 +29,13 @@ def check_readable(path: Path, max_bytes: int = MAX_BYTES) -> None:
         path.open("rb").close()
 
 
+def check_characters(text: str) -> None:
+    """No table holds the character NUL, but UTF-16 that is read as UTF-8 is full of it."""
+    if (position := text.find("\0")) >= 0:
+        line = text.count("\n", 0, position) + 1
+        raise InputError(f"line {line} holds a NUL, as UTF-16 does; save the file as UTF-8")
+
+
 @contextmanager
 def naming(path: Path | str) -> Iterator[None]:
     """Put the name of a file or a sheet in front of any error in the block."""

@@ -4,8 +4,7 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-from shatterproof.files.cells import alike, bad_cell, is_label, is_text
-from shatterproof.files.lines import DataRow
+from shatterproof.files.cells import DataRow, alike, bad_cell, is_label, is_mostly_bits, is_text
 from shatterproof.files.request import Request, counted, quoted
 from shatterproof.values.errors import InputError
 
@@ -63,12 +62,13 @@ def check_rectangle(rows: list[DataRow]) -> None:
             if "..." in row.cells:
                 raise bad_cell(row.where, "...", "")
             raise InputError(
-                f"{row.where} has {counted(len(row.cells), 'entry', 'entries')}, but {usual.where} "
+                f"{row.where} has {counted(len(row.cells), 'entry')}, but {usual.where} "
                 f"has {width:,}; give each row as many, and start a remark with #"
             )
 
 
 def _usual_width(rows: list[DataRow]) -> int:
+    """The most common width near the end of the file, where no title is."""
     data = [row for row in rows[-99:] if row.cells and not is_text(row.cells[-1])]
     if len(data) < 2 and len(rows) > 3:
         data = rows[-99:]
@@ -78,32 +78,27 @@ def _usual_width(rows: list[DataRow]) -> int:
 def _is_title(row: DataRow, below: DataRow, width: int) -> bool:
     """Whether a row is a title. In doubt it is not, since skipping data changes the value."""
     words = [cell for cell in row.cells if cell]
-    text = "".join(words)
-    if not any(map(str.isalpha, text)) or 2 * sum(map(text.count, "01+-")) > len(text):
+    text, sentence = "".join(words), " ".join(words)
+    if not any(map(str.isalpha, text)) or is_mostly_bits(text):
         return False
     if not any(map(is_text, words)) or alike(row.cells[0], below.cells[0]):
         return False
     above_data = len(below.cells) == width and not is_text(below.cells[-1])
-    has_names = is_text(below.cells[0]) and not below.named
-    if row.spaced and _CAPTION.match(" ".join(words)):
+    above_name = is_text(below.cells[0])
+    if row.spaced and _CAPTION.match(sentence):
         return True
-    if row.spaced and not has_names and _SENTENCE.fullmatch(" ".join(words)):
+    if row.spaced and _SENTENCE.fullmatch(sentence) and (below.named or not above_name):
         return True
     if len(words) == 2 and text.count(" ") > 2 and (width > 2 or not above_data):
         return True  # a sentence with a comma in it
-    if above_data and is_text(below.cells[0]) and width > 1 and len(words) > 1:
-        damaged = not is_text(words[-1]) if width == 2 else all(map(is_label, words[1:]))
-        if damaged:
-            return False
-    if len(words) == 1 and len(row.cells) != width:
+    if len(words) == 1 and len(row.cells) != width:  # unless it heads a printed column
         return not (width == 2 and row.indented and row.spaced and above_data)
+    ends_in_data = not is_text(words[-1]) if width == 2 else all(map(is_label, words[1:]))
+    if above_data and above_name and width > 1 and ends_in_data:
+        return False  # a row of data with too many or too few cells
     if len(row.cells) in (width, width - 1):  # as wide as a header, so it is one unless one follows
-        others = [cell for cell in below.cells[1:] if not is_label(cell)]
-        return (row.spaced or row.named) and width > 2 and _is_header(below, others)
+        names = [cell for cell in below.cells[1:] if not is_label(cell)]
+        is_header = all(is_text(name) or name.isdigit() for name in names)
+        follows = is_header and 2 * len(names) >= len(below.cells)
+        return (row.spaced or row.named) and width > 2 and follows
     return row.spaced or row.named or len(words) == 2 < width or " " in text
-
-
-def _is_header(row: DataRow, others: list[str]) -> bool:
-    return 2 * len(others) >= len(row.cells) and all(
-        is_text(cell) or cell.isdigit() for cell in others
-    )
