@@ -60,7 +60,12 @@ def check(
     points: int | None = None,
     ranges: Mapping[str, Interval] | None = None,
 ) -> Result:
-    """Check a statement, or a claim's text. The result is true if its verdict is as expected."""
+    """Check a statement, or a claim's text. The result is true if its verdict is as expected.
+
+    >>> result = check("growth(H, m) <= m + 1")
+    >>> result.verdict, result.witness.values["m"]
+    ('refuted', 2)
+    """
     if not isinstance(statement, Statement | str):
         raise InputError("check takes a @theorem, an @erratum, a claim(...) or a claim's text")
     names = [engines] if isinstance(engines, str) else engines

@@ -65,7 +65,9 @@ def test_curves_are_the_exact_values(gallery):
         assert [side.values[0] for side in sides] == [left, Fraction(1, 10)]
     assert "fails at every m" in gallery["Lemma 10 as printed"].caption
     assert "holds at every m" in gallery["Lemma 10 repaired"].caption
-    assert re.search("m = 169 .* first at 155", gallery["Learning a distribution"].caption)
+    assert re.search(
+        "m = 169 .* first gets there at m = 155", gallery["Learning a distribution"].caption
+    )
 
 
 def test_the_higher_value_is_drawn_higher(gallery):
@@ -113,7 +115,7 @@ def test_a_surprise_is_reported_and_the_page_is_still_written(command, hostile_f
     page = (tmp_path / "page.html").read_text(encoding="utf-8")
     assert run.status == 1
     assert "not as expected: surprise" in run.out
-    assert "Not as expected: surprise" in words(page)
+    assert "declared for them: surprise" in words(page)
     assert "a&b's.py" in words(page)
     assert str(hostile_file.parent) not in page
 

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from shatterproof import read
 from shatterproof.files.tables import read_rows
 from shatterproof.values.errors import InputError
 from shatterproof.values.structures import Class, Dist, Functions
@@ -140,3 +141,8 @@ def test_an_error_in_a_sheet_names_its_row(refusal):
 
 def test_the_command_line_names_its_own_option(command):
     assert "--read-as rows" in command("vc", "examples/data/ambiguous.json").err
+
+
+def test_names_with_commas_stay_whole_between_semicolons(tmp_path):
+    (path := tmp_path / "sets.txt").write_text("domain;Lee, A.;Lee, B.;Lee, C.\nLee, A.;Lee, C.\n")
+    assert set(read(path, layout="sets,header").value) == {frozenset({"Lee, A.", "Lee, C."})}

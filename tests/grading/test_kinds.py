@@ -135,7 +135,7 @@ def test_a_wrong_answer_gets_its_reason(marked, id, block, drawn, earned, reason
         ("least-m", "m = 1,301", "write a number without commas"),
         ("growth-rays", "2m +", "must follow"),
         ("markov", "assume 1 < 0", "cannot assume"),
-        ("markov", "show 1 < 2\nqed", "fixed"),
+        ("markov", "show 1 < 2\nqed", "header differs"),
     ],
 )
 def test_an_answer_that_is_not_understood_waits_with_its_reason(marked, id, block, reason):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from shatterproof.files.cells import DataRow
 from shatterproof.files.limits import MAX_CELLS, MAX_LINES, at_most
 from shatterproof.files.request import Request, counted
-from shatterproof.files.tables import DECIMAL_COMMA, QUOTED, guess_delimiter
+from shatterproof.files.tables import DECIMAL_COMMA, QUOTED, delimiters_in
 from shatterproof.values.domain import MAX_POINTS
 from shatterproof.values.errors import InputError
 
@@ -70,7 +70,7 @@ def split_rows(lines: list[TextLine], request: Request) -> tuple[list[DataRow], 
     parts = [_name_and_rest(line.text) if named else ([], line.text) for line in lines]
     # A quotation mark that is left open must not hide the delimiters of the next line.
     rests = [rest if rest.count('"') % 2 == 0 else rest + '"' for _, rest in parts]
-    delimiter = guess_delimiter("\n".join(rests), "".join(_DELIMITERS))
+    delimiter = delimiters_in("\n".join(rests), "".join(_DELIMITERS))[:1]
     rows, total = [], 0
     for (where, text), (name, rest) in zip(lines, parts, strict=True):
         cells = name + _cells(rest, delimiter, where)

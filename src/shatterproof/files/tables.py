@@ -7,7 +7,6 @@ import zipfile
 from collections import Counter
 from pathlib import Path
 
-from shatterproof.files.cells import is_text
 from shatterproof.files.limits import MAX_BYTES, MAX_CELLS, MAX_UNPACKED_BYTES, at_most
 from shatterproof.files.text import check_characters, check_readable, naming, read_text, starts_with
 from shatterproof.values.errors import InputError
@@ -15,7 +14,6 @@ from shatterproof.values.errors import InputError
 QUOTED = re.compile(r'"[^"]*"')
 # A number such as 0,25 or 12,5%. Its comma is a decimal point, unless other commas separate cells.
 DECIMAL_COMMA = re.compile(r"(?<![\w,.])(?:0,\d+|1,0+|\d{1,2},\d+ ?%)(?![\w,.])")
-_ANY_DECIMAL_COMMA = re.compile(r"(?<![\w,.])\d+,\d+(?![\w,.])")
 
 
 def read_rows(path: Path, max_bytes: int = MAX_BYTES) -> list[list[str]]:
@@ -31,7 +29,7 @@ def read_rows(path: Path, max_bytes: int = MAX_BYTES) -> list[list[str]]:
     text = read_text(path, max_bytes)
     with naming(path):
         check_characters(text)
-    delimiter = guess_delimiter(text) or ","
+    delimiter = guess_delimiter(text)
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
         return list(reader)
@@ -41,42 +39,37 @@ def read_rows(path: Path, max_bytes: int = MAX_BYTES) -> list[list[str]]:
         ) from None
 
 
-def guess_delimiter(text: str, candidates: str = "\t;|,") -> str:
-    """The character that separates the cells of a table, or "" if none of the candidates does.
+def delimiters_in(text: str, candidates: str) -> str:
+    """Those of the candidates that may separate the cells of a table, in the same order.
 
     A delimiter must occur in the last line or in most of the last 20, which a title cannot
-    influence. If several do, the earliest candidate is taken, unless a later one splits the last
-    row and gives more lines the same number of cells. `csv.Sniffer` is not used: titles and
-    decimal commas mislead it.
+    influence. `csv.Sniffer` is not used, because titles and decimal commas mislead it.
     """
-    lines = [line.strip(" ") for line in QUOTED.sub("_", text).split("\n") if line.strip()]
-    last = [line.strip() for line in lines[-20:]]
+    last = [line.strip() for line in _lines_without_quotes(text)[-20:]]
     if _has_only_decimal_commas(last):
         candidates = candidates.replace(",", "")
-    found = [
+    return "".join(
         mark
         for mark in candidates
         if last and (mark in last[-1] or 2 * sum(mark in line for line in last) > len(last))
-    ]
-    if len(found) < 2:
-        return "".join(found)
-    if not all(is_text(cell.strip()) for cell in last[-1].split(found[0])):
-        # The earliest candidate sets a number apart, so ", " is the punctuation of titles or names.
-        lines = [line.replace(", ", " ") for line in lines]
-    lines = [_ANY_DECIMAL_COMMA.sub("_", line) for line in lines]
-    rows = [line for line in lines if found[0] in line]
-    alike = {
-        mark: max(Counter(line.count(mark) for line in lines if mark in line).values(), default=0)
-        for mark in found
-    }
+    )
 
-    def is_rival(mark: str) -> bool:
-        # One comma in a line is weak evidence, because titles and names such as "Lee, A." have one.
-        if rows[-1].count(mark) > 1:
-            return alike[mark] >= len(rows)
-        return alike[mark] == len(lines) and "".join(rows).count(found[0]) == 1
 
-    return max([found[0], *filter(is_rival, found[1:])], key=alike.__getitem__)
+def guess_delimiter(text: str) -> str:
+    """The delimiter of a table with free text, such as a roster, where others may be punctuation.
+
+    It is the first that gives the most lines the same number of cells.
+    """
+    lines = _lines_without_quotes(text)
+
+    def alike(mark: str) -> int:
+        return max(Counter(line.count(mark) for line in lines if mark in line).values())
+
+    return max(delimiters_in(text, "\t;|,"), key=alike, default=",")
+
+
+def _lines_without_quotes(text: str) -> list[str]:
+    return [line for line in QUOTED.sub("_", text).split("\n") if line.strip()]
 
 
 def _has_only_decimal_commas(lines: list[str]) -> bool:

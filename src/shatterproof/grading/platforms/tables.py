@@ -48,9 +48,7 @@ def read(path: Path, is_header: Callable[[Sequence[str]], bool]) -> Spreadsheet:
     if is_workbook(path):
         return table
     start = BYTE_ORDER_MARK if starts_with(path, BYTE_ORDER_MARK.encode()) else ""
-    return replace(
-        table, delimiter=guess_delimiter(read_text(path, _MAX_BYTES)) or ",", start=start
-    )
+    return replace(table, delimiter=guess_delimiter(read_text(path, _MAX_BYTES)), start=start)
 
 
 def _has_content(row: Sequence[str]) -> bool:
