@@ -5,6 +5,7 @@ gets one more try, in a new worker, and no other item is affected. Workers end w
 does, even if it is killed.
 """
 
+import gc
 import multiprocessing
 import os
 import pickle
@@ -214,6 +215,7 @@ def _holding_ctrl_c() -> Iterator[None]:
 def _serve(pickled_work: bytes, pipe: Any, digits: int | None) -> None:
     """Run a worker: answer each item with its result, or with the error that it raised."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
+    gc.set_threshold(20_000)  # at the default of 700, a worker spends much time in the collector
     if digits is not None:
         sys.set_int_max_str_digits(digits)
     threading.Thread(target=_end_with_parent, daemon=True).start()

@@ -2,6 +2,7 @@
 
 import pytest
 
+from shatterproof.grading import handouts
 from shatterproof.grading.answers import Answer
 from shatterproof.grading.assignment import load
 from shatterproof.grading.isolation.sandbox import Sandbox
@@ -55,3 +56,42 @@ def test_a_false_solution_is_the_authors_fault_and_costs_no_student(course):
     searched = question(course, SEARCHED.replace("(n*ln(2) + ln", "(2 + ln"))
     assert any("uniform(" in fault for fault in searched.faults())
     assert earned(searched, "(2 + ln(1/delta))/(2*eps**2)") == ("right", 3)
+
+
+def test_an_answer_that_is_proved_weaker_than_the_solution_shares_its_search(course):
+    searched = question(course, SEARCHED)
+    (weaker,) = searched.mark(Answer("m = (n + ln(1/delta))/eps**2"), Sandbox())
+    assert (weaker.status, "proved never to be below" in weaker.reason) == ("right", True)
+    (other,) = searched.mark(Answer("m = 0.9*(n*ln(2) + ln(1/delta))/(2*eps**2)"), Sandbox())
+    assert (other.status, "proved" in other.reason) == ("right", False)
+
+
+ODD = """
+version = 1
+title = "Quiz"
+
+[[question]]
+id = "odd"
+kind = "bound"
+text = "Give an odd number that is above n."
+name = "m"
+whole = true
+over = { n = [0] }
+for = "n: Nat"
+valid = "m > n and m % 2 == 1"
+factor = 8
+marks = 3
+solution = "2*n + 1"
+"""
+
+
+def test_a_weaker_bound_is_not_trusted_where_validity_is_not_monotone(course):
+    odd = question(course, ODD)
+    assert earned(odd, "4*n + 1") == ("right", 3)
+    assert earned(odd, "3*n + 1") == ("wrong", 0)
+
+
+def test_a_loose_bound_that_is_too_large_to_test_exactly_is_marked(course):
+    course.write(handouts.template("assignment.toml").replace("SECRET", "a secret for the tests"))
+    samples = next(q for q in load(course.folder).paper().questions if q.id == "samples")
+    assert earned(samples, "ln(100/delta)/eps**2") == ("wrong", 1)

@@ -62,9 +62,13 @@ class Solver:
         self._z3: Any = z3
         self._context = z3.Context()
         _outlive(self._context, self)
+        self._satisfiable: set[str] = set()  # the scripts that are known to have a model
 
     def check(self, script: str, method: Method, constants: Sequence[Expression] = ()) -> Reply:
         """Ask whether the script has a model, and for the values of the constants in it."""
+        # A proof search often repeats a question with a larger budget, which cannot undo a model.
+        if script in self._satisfiable and not constants:
+            return Reply("sat", 0)
         solver = self._procedure(method.procedure)
         limits = {"rlimit": method.budget, "timeout": int(1000 * method.seconds)}
         solver.set(**limits, **dict(method.options))
@@ -75,6 +79,8 @@ class Solver:
         used = _work_done(solver) - before
         if status == "unknown":
             return Reply(status, used, solver.reason_unknown(), is_late)
+        if status == "sat":
+            self._satisfiable.add(script)
         if status == "unsat" or not constants:
             return Reply(status, used)
         model = solver.model()
@@ -99,9 +105,7 @@ class Solver:
 
 
 def _work_done(solver: Any) -> int:
-    statistics = solver.statistics()
-    counted = "rlimit count" in statistics.keys()  # noqa: SIM118
-    return int(statistics.get_key_value("rlimit count")) if counted else 0
+    return int(getattr(solver.statistics(), "rlimit_count", 0))
 
 
 def interruptible_check(solver: Any) -> str:

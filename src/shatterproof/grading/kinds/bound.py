@@ -20,7 +20,8 @@ from shatterproof.grading.kinds.formula import FormulaQuestion
 from shatterproof.grading.marks import Unsure, Wrong, counted, figure, shorten
 from shatterproof.language.declarations import declare, scope_of
 from shatterproof.language.parser import Scope
-from shatterproof.sorts import NAT, REAL, Variable
+from shatterproof.operators.build import operation
+from shatterproof.sorts import NAT, RANGES, REAL, Variable
 from shatterproof.values import numbers
 from shatterproof.values.errors import OutOfReach, ShatterproofError, Undecided
 
@@ -114,9 +115,17 @@ class Bound(FormulaQuestion):
         return Requirement(self.name, self.variables, premises, self._valid_among(scope))
 
     @cached_property
+    def _solution_formula(self) -> Term:
+        return self.term("solution", scope_of(self.variables))
+
+    @cached_property
     def _solution_term(self) -> Term:
         with self.settings.naming_key("solution"):
-            return self._rounded_term(self.term("solution", scope_of(self.variables)))
+            return self._rounded_term(self._solution_formula)
+
+    @cached_property
+    def _solution_values(self) -> list[Any]:
+        return self._values_under("solution")
 
     def _rounded_term(self, term: Term) -> Term:
         rounding = "floor" if self.lower else "ceil"
@@ -129,12 +138,42 @@ class Bound(FormulaQuestion):
     def _search(self, formula: Term) -> Outcome:
         return self._requirement.search(formula, self._solution_term)
 
+    def _formula(self, answer: Answer) -> Term:
+        scope = scope_of([v for v in self.variables if v.name in self.grid.variables])
+        return self.read(answer, self.name, scope)
+
+    @cached_property
+    def _weaker_bounds_searched(self) -> Outcome:
+        """One search of the solution and of all the bounds that are weaker than it.
+
+        A weaker bound need not be valid, because a failure probability can rise with m.
+        """
+        margin = Variable(self.name, RANGES["Nat" if self.whole else "Real"])
+        weaker = f"x {'-' if self.lower else '+'} abs(margin)"
+        scope = {"x": self._solution_term, "margin": Var(margin.sort, margin.name)}
+        formula = self.context.term(f"max(0, {weaker})" if self.whole else weaker, scope)
+        return self._requirement.search_with(formula, margin)
+
+    def _follows_from_the_solution(self, answer: Answer, values: Sequence[Any]) -> bool:
+        """Whether the answer is proved to be weaker than the solution, and all such bounds hold.
+
+        Most right answers are, and then they need no search of their own.
+        """
+        if not self.variables:
+            return False
+        stronger = 1 if self.lower else -1
+        with suppress(Undecided):
+            if stronger not in map(numbers.compare, values, self._solution_values):
+                sides = self._formula(answer), self._solution_formula
+                claim = operation("<=" if self.lower else ">=", *sides)
+                return self._requirement.proves(claim) and self._weaker_bounds_searched.is_clean
+        return False
+
     def _validate_at_scale(self, answer: Answer) -> int:
         """The number of cases in which the search found the answer valid."""
         if not self.variables:
             return 0
-        scope = scope_of([v for v in self.variables if v.name in self.grid.variables])
-        formula = self._rounded_term(self.read(answer, self.name, scope))
+        formula = self._rounded_term(self._formula(answer))
         outcome = self._searched(formula)
         if case := outcome.failure:
             value = self.context.value(formula, case.values, case.domain)
@@ -153,7 +192,9 @@ class Bound(FormulaQuestion):
 
     @cached_property
     def truth(self) -> list[Any]:
-        key = "tight" if "tight" in self.settings else "solution"
+        return self._values_under("tight") if "tight" in self.settings else self._solution_values
+
+    def _values_under(self, key: str) -> list[Any]:
         with self.settings.naming_key(key):
             return list(map(self._rounded, self.table(self.term(key, self.grid.variables))))
 
@@ -220,15 +261,33 @@ class Bound(FormulaQuestion):
                 )
         return ""
 
+    def _why_valid(self, answer: Answer, values: Sequence[Any]) -> str:
+        """Raises if the answer is not valid, or if that cannot be told."""
+        stated, doubt = 0, None
+        try:
+            stated = self._validate(values)
+        except Unsure as unsure:  # such as a value of m that is too large to test exactly
+            doubt = unsure
+        if self._follows_from_the_solution(answer, values):
+            cases = counted(stated + self._weaker_bounds_searched.cases, "case")
+            side = "above" if self.lower else "below"
+            return (
+                f"it is proved never to be {side} the solution, and such bounds are valid in the "
+                f"{cases} tried"
+            )
+        if doubt:
+            raise doubt
+        return _validity(stated + self._validate_at_scale(answer))
+
     def check(self, answer: Answer) -> str:
         values = list(map(self._rounded, self.values(answer)))
         slack = self._slack(values)
         if slack and not self.if_loose:
             raise Wrong(slack)
-        validity = _validity(self._validate(values) + self._validate_at_scale(answer))
+        validity = self._why_valid(answer, values)
         if slack:
             raise Wrong(f"{validity}, but {slack}", self.if_loose)
-        return f"{validity}, and within a factor {figure(self.factor)} of the reference bound"
+        return f"{validity}. It is within a factor {figure(self.factor)} of the reference bound"
 
     def check_publicly(self, answer: Answer) -> str:
         if not (self.public and self._has_instances):
