@@ -306,3 +306,14 @@ def test_a_refutation_that_ties_m_to_the_sample_has_no_note(command):
 
 def test_the_version(command):
     assert command("--version").out.split() == ["shatterproof", version("shatterproof")]
+
+
+def test_one_statement_of_a_file_is_mutated_and_said_to_be_false(command, tmp_path):
+    (file := tmp_path / "mine.py").write_text(
+        "from shatterproof import *\n"
+        "@theorem('true')\ndef true(m: Nat): return m <= 2*m\n"
+        "@theorem('false')\ndef false(m: Nat): return 2*m <= m\n"
+    )
+    said = {id: command("mutate", f"{file}::{id}", "--jobs", 1).out for id in ("true", "false")}
+    assert [id for id in said if "unchanged statement is false" in said[id]] == ["false"]
+    assert "did you mean true?" in command("check", f"{file}::truth").err

@@ -223,7 +223,7 @@ def test_a_regrade_is_identical_on_one_core_or_two_and_after_an_interruption(
     lines = journal.read_text().splitlines(keepends=True)
     journal.write_text("".join(lines[:3]) + lines[3][:50])
     course.grade()
-    assert "3 sheets had been marked before" in course.ran.text
+    assert "reused for 3 students" in course.ran.text
     assert course.outputs() == first
 
 

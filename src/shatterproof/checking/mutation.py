@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache, partial
@@ -14,11 +15,12 @@ from shatterproof.core.render import render
 from shatterproof.core.terms import App, Const, Fold, Term, Var, constant, parts
 from shatterproof.engines import Budget, search
 from shatterproof.engines.budget import EFFORTS
-from shatterproof.engines.evidence import HOLDING, REFUTED
+from shatterproof.engines.evidence import HOLDING, REFUTED, Case, Witness
 from shatterproof.engines.trials import inequality, is_probability
+from shatterproof.engines.witnesses import replay_large
 from shatterproof.language.statements import HOLDS, Clause, Statement
 from shatterproof.operators.build import operation
-from shatterproof.values.errors import InputError
+from shatterproof.values.errors import InputError, ShatterproofError
 from shatterproof.values.work import announce
 
 FACTORS = (*map(Fraction, ("1.01", "1.1", "1.5")), *map(Fraction, (2, 3, 5, 10, 20, 50, 200, 1000)))
@@ -37,6 +39,7 @@ class Mutant:
     change: str
     result: ClauseResult
     scaled: bool = False  # it is the claim with a tighter constant factor
+    refutes_original: bool = False  # its counterexample is one to the unchanged clause too
 
     @property
     def standing(self) -> str:
@@ -79,7 +82,8 @@ def clause_mutants(
             evidence = search(mutant, budget, smallest=False)
         except InputError:  # the change has mixed two domains
             return None
-        return Mutant(clause.name, change, clause_result(mutant, evidence), scaled)
+        result = clause_result(mutant, evidence)
+        return Mutant(clause.name, change, result, scaled, _fails_too(clause, result.witness))
 
     for scale in _scalings(clause):
         at = cache(lambda factor, scale=scale: tried(*scale(factor), scaled=True))
@@ -92,6 +96,15 @@ def clause_mutants(
         if searched.terms not in seen and not follows(searched, clause):
             seen.add(searched.terms)
             yield from filter(None, [tried(change, mutant)])
+
+
+def _fails_too(original: Clause, witness: Witness | None) -> bool:
+    """Whether a mutant's counterexample also refutes the clause that it was made from."""
+    if not witness or any(v.name not in witness.values for v in original.variables):
+        return False
+    with suppress(ShatterproofError):
+        return replay_large(original, Case(witness.values, witness.domain)) is not None
+    return False
 
 
 def _is_refuted(at: Callable[[Fraction], Mutant | None], factor: Fraction) -> bool:

@@ -22,7 +22,7 @@ def _some(names: Sequence[str], most: int = 10) -> str:
 
 def outcome(graded: Graded, to: Destination, paper: Paper) -> Iterator[str]:
     if graded.resumed:
-        yield f"{counted(graded.resumed, 'sheet')} had been marked before"
+        yield f"the checker's earlier marks were reused for {counted(graded.resumed, 'student')}"
     yield text.headline(graded.results, paper)
     yield f"wrote {results.FILE}, {course.SUMMARY_PAGE} and {course.FEEDBACK}/ to {to.folder}"
     if to.gradebook.file:

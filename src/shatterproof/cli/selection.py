@@ -29,13 +29,17 @@ def select(names: Sequence[str], *, everything: bool = False) -> Selection:
         return Selection(collection() if everything else collection("lecture"), [])
     statements, modules = collection() if everything else [], []
     for name in names:
-        if not name.endswith(".py"):
+        file, _, id = name.partition("::")
+        if not file.endswith(".py"):
             statements += _named(name)
             continue
-        modules.append(run_file(name))
+        modules.append(run_file(file))
         if not (defined := statements_in(modules[-1])):
-            raise InputError(f"{name} has no @theorem or @erratum")
-        statements += defined
+            raise InputError(f"{file} has no @theorem or @erratum")
+        ids = [statement.id for statement in defined]
+        if id and id not in ids:
+            raise InputError(f"{file} has no statement {id[:60]!r}{suggest(id, ids)}")
+        statements += (statement for statement in defined if id in ("", statement.id))
     return Selection(list(dict.fromkeys(statements)), modules)
 
 

@@ -47,6 +47,7 @@ NEEDS_A_CONSTANT = "an O() cannot be checked until it has a constant"
 _ORDERS = ("O", "Omega", "Theta")
 _ADVICE = {
     "P": "a probability is Pr(... for x in D)",
+    "log": "the base of log is not known here; write ln or log2",
     **dict.fromkeys(_ORDERS, NEEDS_A_CONSTANT),
 }
 
@@ -216,12 +217,21 @@ class Parser:
             raise self._unknown(node, scope, called=False)
         if isinstance(found, Definition):
             if found.parameters:
-                raise self.source.error(f"{name} needs arguments: {found.signature}", node)
+                reason = f"{name} needs arguments: {found.signature}"
+                if f"real_{name}" in self.namespace:
+                    reason += f". Over the real numbers it is real_{name}"
+                raise self.source.error(reason, node)
             return build.call(found, [])
         try:
             return constant(frozen(found), name)
         except InputError as error:
-            raise self.source.error(f"{name} cannot be used here: {error}", node) from None
+            reason = f"{name} cannot be used here: {error}"
+            if callable(found):
+                reason = (
+                    f"{name} is a plain Python function; use shatterproof's own if it has one, "
+                    "or define yours with @definition"
+                )
+            raise self.source.error(reason, node) from None
 
     def _comparison(self, node: ast.Compare, scope: Scope) -> Term:
         nodes = [node.left, *node.comparators]

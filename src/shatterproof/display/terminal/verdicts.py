@@ -219,6 +219,8 @@ def _mutant_lines(id: str, mutants: Sequence[Mutant]) -> list[str]:
         else:
             lines += wrapped(mutant.change, verdict_line("    ", mutant.standing, padding))
         lines += wrapped(words, " " * 20) if words else []
+        if mutant.refutes_original:
+            lines += wrapped("The unchanged statement is false in this case too.", " " * 20)
     return lines + assumed(list(dict.fromkeys(a for m in mutants for a in m.result.assumptions)))
 
 
