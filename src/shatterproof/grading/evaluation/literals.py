@@ -61,8 +61,8 @@ def value_of(v: Variable, term: Term, context: Context, domain: Domain | None = 
     if _is_nested(v):
         fits = join(term.sort, v.sort) == v.sort
     if not (fits or (term.sort.is_number and v.sort.is_number) or kind == "Point"):
-        rows = '. For rows of labels, write Class(["01", "10"])' if kind == "Class" else ""
-        raise WrongSort(_needed(v, describe(term)) + rows)
+        advice = '. For rows of labels, write Class(["01", "10"])' if kind == "Class" else ""
+        raise WrongSort(_needed(v, describe(term)) + advice)
     with metered(context.steps // 10):
         value = context.value(term, domain=domain)
     if isinstance(value, Structure):
