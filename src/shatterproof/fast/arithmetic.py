@@ -7,10 +7,9 @@ from math import isqrt, lcm
 from typing import TypeAlias
 
 from shatterproof.values.errors import OutOfReach, Undefined
-from shatterproof.values.forms import MAX_BITS
+from shatterproof.values.forms import MAX_BITS, Ratio
 from shatterproof.values.work import spend
 
-Ratio: TypeAlias = int | Fraction
 Vector: TypeAlias = tuple[int, ...]
 
 MAX_BYTES = 400_000_000  # for any one table

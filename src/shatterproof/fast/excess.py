@@ -14,7 +14,8 @@ from dataclasses import dataclass
 from math import comb, prod
 from typing import Any
 
-from shatterproof.fast.arithmetic import Ratio, floor_times
+from shatterproof.fast.arithmetic import floor_times
+from shatterproof.values.forms import Ratio
 from shatterproof.values.structures import Dist
 from shatterproof.values.work import spend
 

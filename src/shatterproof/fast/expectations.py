@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from operator import mul
 
 from shatterproof.fast.arithmetic import (
-    Ratio,
     Vector,
     floor_times,
     merged,
@@ -16,6 +15,7 @@ from shatterproof.fast.arithmetic import (
 from shatterproof.fast.rademacher import centred, signed_columns
 from shatterproof.fast.tallies import Score
 from shatterproof.fast.tally_sums import total_score
+from shatterproof.values.forms import Ratio
 from shatterproof.values.structures import Dist, Functions
 from shatterproof.values.work import spend
 

@@ -3,16 +3,10 @@
 from math import factorial, perm, prod
 from operator import mul
 
-from shatterproof.fast.arithmetic import (
-    Ratio,
-    floor_times,
-    quotient,
-    require_draws,
-    reserve,
-    sample_bits,
-)
+from shatterproof.fast.arithmetic import floor_times, quotient, require_draws, reserve, sample_bits
 from shatterproof.fast.excess import Excess, Group
 from shatterproof.fast.tallies import binomial_row
+from shatterproof.values.forms import Ratio
 from shatterproof.values.structures import Dist
 from shatterproof.values.work import announce, spend
 

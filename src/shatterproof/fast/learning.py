@@ -5,7 +5,6 @@ from operator import mul
 
 from shatterproof.fast import incidence
 from shatterproof.fast.arithmetic import (
-    Ratio,
     floor_times,
     merged,
     product_steps,
@@ -20,6 +19,7 @@ from shatterproof.fast.tally_sums import total_score
 from shatterproof.fast.version_spaces import ON, REDUCE, Disputed
 from shatterproof.values.domain import Subset
 from shatterproof.values.errors import Undefined
+from shatterproof.values.forms import Ratio
 from shatterproof.values.structures import Class, Dist
 from shatterproof.values.work import metered, spend
 

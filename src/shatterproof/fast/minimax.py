@@ -13,10 +13,11 @@ from operator import mul
 from typing import TypeAlias
 
 from shatterproof.fast import games
-from shatterproof.fast.arithmetic import Ratio, Vector, floor_times, quotient, reserve
+from shatterproof.fast.arithmetic import Vector, floor_times, quotient, reserve
 from shatterproof.fast.incidence import members
 from shatterproof.fast.version_spaces import ON, REDUCE, Disputed
 from shatterproof.values.domain import Subset
+from shatterproof.values.forms import Ratio
 from shatterproof.values.structures import Class, Dist
 from shatterproof.values.work import metered, spend
 

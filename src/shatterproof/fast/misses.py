@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from functools import reduce
 from operator import or_, sub
 
-from shatterproof.fast.arithmetic import Ratio, product_steps, quotient, reserve, sample_bits
+from shatterproof.fast.arithmetic import product_steps, quotient, reserve, sample_bits
 from shatterproof.fast.incidence import members
+from shatterproof.values.forms import Ratio
 from shatterproof.values.work import announce, spend
 
 ON, REDUCE = "a sum over the unseen points", "the number of points"

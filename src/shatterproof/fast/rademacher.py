@@ -8,7 +8,6 @@ from math import prod
 from operator import mul
 
 from shatterproof.fast.arithmetic import (
-    Ratio,
     Vector,
     merged,
     quotient,
@@ -18,6 +17,7 @@ from shatterproof.fast.arithmetic import (
     with_negatives,
 )
 from shatterproof.fast.signs import ON, REDUCE, sign_ways, signed_sums
+from shatterproof.values.forms import Ratio
 from shatterproof.values.structures import Functions, Sample
 from shatterproof.values.work import spend
 

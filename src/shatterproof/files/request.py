@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
+from shatterproof.values import wording
 from shatterproof.values.errors import InputError
 from shatterproof.values.structures import Class, Dist, Functions
 
@@ -89,4 +90,4 @@ def quoted(text: str) -> str:
 
 
 def counted(n: int, noun: str) -> str:
-    return f"{n:,} {noun if n == 1 else _PLURALS.get(noun, noun + 's')}"
+    return wording.counted(n, noun, _PLURALS.get(noun, ""))

@@ -97,21 +97,16 @@ def for_every_outcome(tree: ast.expr, place: Part, context: ReadingContext) -> a
         case ast.Call(func=ast.Name(id="all"), args=[ast.GeneratorExp(body, loops)]) if not any(
             _bare_random_variables(loop, context) for loop in loops
         ):
-            inside = context.binding(dict.fromkeys(_stored_names(*loops)))
+            inside = context.binding(dict.fromkeys(trees.bound_names(*loops)))
             return trees.fold("all", for_every_outcome(body, place, inside), loops)
     loops, inner = outcomes(context, place)
     return trees.fold("all", _at_outcome(tree, inner), loops)
 
 
-def _stored_names(*parts: ast.AST) -> set[str]:
-    nodes = (node for part in parts for node in ast.walk(part) if isinstance(node, ast.Name))
-    return {node.id for node in nodes if isinstance(node.ctx, ast.Store)}
-
-
 def _bare_random_variables(tree: ast.AST, context: ReadingContext) -> set[ast.AST]:
     """The nodes that name a random variable and give it no argument."""
     applied = {node.func for node in ast.walk(tree) if isinstance(node, ast.Call)}
-    bound = _stored_names(tree)
+    bound = trees.bound_names(tree)
     return {
         node
         for node in ast.walk(tree)

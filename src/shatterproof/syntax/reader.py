@@ -96,10 +96,8 @@ def _knowing(names: KnownNames, words: Collection[str]) -> KnownNames:
 
 
 def _is_plain(tree: ast.expr, names: KnownNames) -> bool:
-    nodes = list(ast.walk(tree))
-    stored = (n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store))
-    names = names.binding(dict.fromkeys(stored, Kind.OTHER))
-    return not any(_needs_the_grammar(node, names) for node in nodes)
+    names = names.binding(dict.fromkeys(trees.bound_names(tree), Kind.OTHER))
+    return not any(_needs_the_grammar(node, names) for node in ast.walk(tree))
 
 
 def _needs_the_grammar(node: ast.AST, names: KnownNames) -> bool:

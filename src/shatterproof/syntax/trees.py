@@ -101,6 +101,12 @@ def names_in(tree: ast.AST) -> Iterator[str]:
     return (node.id for node in ast.walk(tree) if isinstance(node, ast.Name))
 
 
+def bound_names(*trees: ast.AST) -> set[str]:
+    """The names that the loops in these trees bind."""
+    nodes = (node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Name))
+    return {node.id for node in nodes if isinstance(node.ctx, ast.Store)}
+
+
 def fresh_name(letter: str, *trees: ast.AST) -> str:
     taken = {each for tree in trees for each in names_in(tree)}
     return next(n for k in range(len(taken) + 1) if (n := f"{letter}{k or ''}") not in taken)

@@ -63,9 +63,9 @@ def atom(kind: AtomKind, base: Any) -> Form:
 
 def as_rational(x: Form) -> Ratio | None:
     """The value of a form that has no atoms."""
-    for monomial, c in x:
-        return None if monomial or len(x) > 1 else c
-    return 0
+    if any(monomial for monomial, _ in x):
+        return None
+    return sum(c for _, c in x)
 
 
 def rational_power(q: Ratio, k: int) -> Fraction:

@@ -132,7 +132,7 @@ def exact(x: object) -> Number:
 
 
 class _LowestTerms(NamedTuple):
-    """`Fraction` copies a rational number as it is, whereas it reduces a pair of integers."""
+    """A fraction that is already reduced. `Fraction` copies it without reducing it again."""
 
     numerator: int
     denominator: int
@@ -366,7 +366,7 @@ def enclosure(a: Number, precision: int = 64) -> tuple[Fraction, Fraction]:
 
 def floor(a: Number) -> int:
     if not isinstance(a, Irrational):
-        return math.floor(enclosure(a)[0] if isinstance(a, Infinity) else a)
+        return math.floor(enclosure(a)[0])
     for precision in forms.PRECISIONS:
         low, high, unit = forms.scaled_enclosure(a.form, precision)
         if low // unit == high // unit:

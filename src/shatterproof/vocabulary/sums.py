@@ -15,13 +15,14 @@ from shatterproof.core.interpreter import Code, Env, Interpreter, cost
 from shatterproof.core.shortcuts import DoesNotApply
 from shatterproof.core.terms import TRUE, App, Binder, Call, Fold, Term, Var, constant, substitute
 from shatterproof.fast import convolution
-from shatterproof.fast.arithmetic import Ratio, quotient, sample_bits
+from shatterproof.fast.arithmetic import quotient, sample_bits
 from shatterproof.language.python_names import Nat, Point, Pr, Real, Subset
 from shatterproof.language.quantities import builtin
 from shatterproof.operators.folds import as_indicator
 from shatterproof.operators.logic import IF
 from shatterproof.operators.loops import FoldOperator, assign
 from shatterproof.values.draws import Draws, Samples, support
+from shatterproof.values.forms import Ratio
 from shatterproof.values.members import members
 from shatterproof.values.structures import Sample
 from shatterproof.values.work import spend

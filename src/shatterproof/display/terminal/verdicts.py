@@ -133,8 +133,9 @@ def details(clause: ClauseResult) -> list[str]:
 def _headline(clause: ClauseResult) -> list[str]:
     """The verdict and the claim. `exhausted` comes with its scope, and what was tried beyond."""
     if clause.verdict == EXHAUSTED:
-        scope = f"it holds for {clause.decisive.scope}, and is not proved beyond that"
-        scope = scope.replace("for up to", "for all cases with up to", 1)
+        covered = clause.decisive.scope
+        cases = "all cases with " if covered.startswith("up to") else ""
+        scope = f"it holds for {cases}{covered}, and is not proved beyond that"
         lines = [
             *wrapped(scope, verdict_line("", EXHAUSTED, ": ")),
             *wrapped(clause.text, "  claim "),

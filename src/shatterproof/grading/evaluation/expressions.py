@@ -15,7 +15,7 @@ from shatterproof.operators.primitives import BUILTINS
 from shatterproof.syntax.conventions import NO_CONVENTIONS, Ambiguous, Conventions
 from shatterproof.syntax.reader import Reading, read
 from shatterproof.syntax.source import Source
-from shatterproof.syntax.trees import ALTERNATIVES
+from shatterproof.syntax.trees import ALTERNATIVES, bound_names, names_in
 from shatterproof.values.domain import Domain, ordered
 from shatterproof.values.errors import InputError, Undefined
 from shatterproof.values.spelling import spell, spell_briefly
@@ -83,21 +83,18 @@ class Context:
         try:
             return Parser(origin, names).term(tree, scope)
         except InputError as error:
-            if self._unknown_names(tree, {*allowed, *scope}) and not isinstance(error, Ambiguous):
+            unknown = set(names_in(tree)).difference(bound_names(tree), allowed, scope, ALLOWABLE)
+            if unknown and not isinstance(error, Ambiguous):
                 form = f"a formula in {', '.join(variables)}" if variables else "the value"
                 raise InputError(f"{error}\nWrite only {form}, without words.") from None
             raise
 
-    def _unknown_names(self, tree: ast.expr, allowed: set[str]) -> set[str]:
-        names = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
-        bound = {name.id for name in names if isinstance(name.ctx, ast.Store)}
-        return {name.id for name in names}.difference(bound, allowed, ALLOWABLE)
-
     def _forbidden(self, tree: ast.expr, allowed: set[str]) -> Iterator[str]:
         nodes = list(ast.walk(tree))
         names = [node for node in nodes if isinstance(node, ast.Name)]
-        bound = {name.id for name in names if isinstance(name.ctx, ast.Store)}
-        known = {*NAMESPACE, *self.constants}.difference(bound).union(KEYWORDS, BUILTINS)
+        known = {*NAMESPACE, *self.constants}.difference(bound_names(tree)).union(
+            KEYWORDS, BUILTINS
+        )
         forbidden = known.difference(allowed, LITERALS)
         yield from (n.id for n in names if forbidden.issuperset(n.id.split(ALTERNATIVES)))
         # A loop can compute a quantity without naming it.
