@@ -288,7 +288,7 @@ class ClauseProof:
         if not (isinstance(n := checker.measure, Var) and n.sort == NAT):
             raise InputError(_MISPLACED["base"])
         start = self._start(base, n)
-        begins = ScriptLine(base.number, "claim", "", f"the base is the least {n.name}")
+        begins = ScriptLine(base.number, "claim", "", f"the base case has the smallest {n.name}")
         facts = [checker.step(begins, operation(">=", n, start), state)]
 
         def block(line: ScriptLine, inner: State, meaning: Term, target: Term) -> Fact:

@@ -66,7 +66,8 @@ class Solver:
 
     def check(self, script: str, method: Method, constants: Sequence[Expression] = ()) -> Reply:
         """Ask whether the script has a model, and for the values of the constants in it."""
-        # A proof search often repeats a question with a larger budget, which cannot undo a model.
+        # A proof search often asks again with a larger budget. If z3 has found a model already,
+        # the answer cannot change.
         if script in self._satisfiable and not constants:
             return Reply("sat", 0)
         solver = self._procedure(method.procedure)

@@ -24,4 +24,4 @@ def possible_misreadings(clause: ClauseResult) -> Iterator[str]:
         for H in [name for name, range_ in ranges.items() if range_ == "Class"][:1]:
             yield f"X was read as a number. For the size of the domain, write points({H})."
     if ranges.get("H") == "Real" and "*H" in clause.text:
-        yield "H was read as a number, because the name before (H) is not a known function."
+        yield "H was read as a number. If it is a class, check the function name before it."

@@ -262,7 +262,7 @@ class Bound(FormulaQuestion):
         return ""
 
     def _why_valid(self, answer: Answer, values: Sequence[Any]) -> str:
-        """Raises if the answer is not valid, or if that cannot be told."""
+        """Say why the answer is valid. Raise Wrong if it is not, or Unsure if that is unknown."""
         stated, doubt = 0, None
         try:
             stated = self._validate(values)
@@ -270,10 +270,10 @@ class Bound(FormulaQuestion):
             doubt = unsure
         if self._follows_from_the_solution(answer, values):
             cases = counted(stated + self._weaker_bounds_searched.cases, "case")
-            side = "above" if self.lower else "below"
+            side, size = ("above", "small") if self.lower else ("below", "large")
             return (
-                f"it is proved never to be {side} the solution, and such bounds are valid in the "
-                f"{cases} tried"
+                f"it is proved never to be {side} the solution, and no bound that {size} failed "
+                f"in the {cases} tried"
             )
         if doubt:
             raise doubt
